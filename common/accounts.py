@@ -1,0 +1,15 @@
+"""Signing in without a default password."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+from django.urls import reverse
+
+
+def entry_link(username: str, administrator: bool) -> str:
+    """A link that signs this user in once, within three days. A user who does not exist is created."""
+    user = User.objects.filter(username=username).first() or User.objects.create_user(
+        username, is_staff=True, is_superuser=administrator
+    )
+    # The token covers the time of the last sign-in, so using it ends it.
+    return settings.EARWITNESS_URL + reverse("enter", args=[user.pk, default_token_generator.make_token(user)])

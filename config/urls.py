@@ -1,0 +1,18 @@
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.urls import include, path
+
+from common import views
+
+admin.site.site_header = admin.site.site_title = "Earwitness"
+admin.site.index_title = "Your desk"
+admin.site.site_url = None
+admin.site.unregister(Group)  # access follows sharing
+
+urlpatterns = [
+    path("", views.front),
+    path("healthz", views.healthz),
+    path("admin/enter/<int:user_id>/<token>/", views.enter, name="enter"),
+    path("admin/", admin.site.urls),
+    path("", include("studies.urls")),
+]
