@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError, ValidationInfo, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from common.encoding import decode
 from common.errors import InputError, suggest
@@ -68,15 +69,12 @@ def problem_at(key: str | int, message: str) -> PydanticCustomError:
     return PydanticCustomError("at_key", "{message}", {"message": message, "key": key})
 
 
-def by_type(
-    registry: Mapping[str, type[Schema]], what: str, shorthand: Callable[[Any], Any] = lambda data: data
-) -> PlainValidator:
+def by_type(registry: Mapping[str, type[Schema]], what: str) -> PlainValidator:
     """Validate a mapping with the schema that its `type` names in `registry`."""
 
     def validate(data: Any, info: ValidationInfo) -> Schema:
         if isinstance(data, Schema):
             return data
-        data = shorthand(data)
         if not isinstance(data, dict) or "type" not in data:
             raise ValueError(f"Each {what} needs a 'type'. {suggest('', registry)}")
         if not isinstance(kind := data["type"], str) or kind not in registry:
@@ -172,7 +170,7 @@ def _problem(error: ErrorDetails) -> Problem:
             allowed = re.findall(r"'([^']*)'", context["expected"])
             return Problem(location, f"'{given}' is not possible here. {suggest(given, allowed)}")
         case "string_pattern_mismatch":
-            joint = "_" if "_" in context["pattern"] else "-"
+            joint = "-" if "-]" in context["pattern"] else "_"
             fixed = re.sub(r"[^a-z0-9]+", joint, str(given).lower()).strip(joint)[:50]
             example = f", as in '{fixed}'" if re.match(context["pattern"], fixed) else ""
             return Problem(
@@ -194,6 +192,8 @@ def _describe(problem: Problem, document: Any) -> str:
         positions = getattr(getattr(node, "lc", None), "data", None) or {}
         if part in positions:
             line, node = positions[part][0] + 1, node[part]
+        elif line and isinstance(node, LiteralScalarString) and isinstance(part, int):
+            line += part + 1  # a line of a block of text
     path = " > ".join(str(part + 1) if isinstance(part, int) else part for part in problem.location)
     where = f"Line {line} ({path})" if line else path
     return f"{where}: {problem.message}" if where else problem.message

@@ -1,6 +1,5 @@
 """Writing CSV in which text stays text when a spreadsheet opens it."""
 
-import csv
 import math
 from collections.abc import Iterable
 from datetime import datetime
@@ -17,20 +16,17 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and text.startswith(_RISKY, 1) else text
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return guard(value)
+        return '"' + guard(value).replace('"', '""') + '"' if value else ""
     if value is None or (isinstance(value, float) and not math.isfinite(value)):
         return ""
-    if isinstance(value, bool):
-        return int(value)
     if isinstance(value, datetime):
         return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    return value
+    return str(int(value) if isinstance(value, bool) else value)
 
 
 def write_rows(file: TextIO, rows: Iterable[Iterable[Any]]) -> None:
-    """Missing values become empty cells. Text is quoted, so that a ';' inside it opens no new cell."""
-    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(
-        [_cell(value) for value in row] for row in rows
-    )
+    """Text is quoted, so that a ';' in it opens no new cell. A missing value is not, since R refuses ""
+    as a number. Before Python 3.12 the csv module cannot do both."""
+    file.writelines(",".join(map(_cell, row)) + "\n" for row in rows)

@@ -1,0 +1,3 @@
+from studies.admin import participants, studies
+
+__all__ = ["participants", "studies"]

@@ -1,0 +1,26 @@
+"""The description of an exported column. Whatever produces a value also describes it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Component = Literal["OSA", "SSA", "EXP", "INT", "PC", "SC"]
+"""Knijnenburg's objective and subjective system aspects, experience, interaction, and personal and
+situational characteristics."""
+
+Role = Literal["id", "design", "factor", "metric", "item", "score", "behavior", "record"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    """An item's wording, or what the column holds."""
+    type: Literal["string", "integer", "number", "datetime"] = "string"
+    role: Role = "record"
+    component: Component = "INT"
+    values: dict[str, str] = field(default_factory=dict)
+    """The label of each code, in order."""
+    construct: str = ""
+    keying: Literal["", "forward", "reverse"] = ""
+    free_text: bool = False
+    note: str = ""

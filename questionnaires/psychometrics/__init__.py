@@ -1,0 +1,1 @@
+"""Reliability, factor analysis and structural equation models."""

@@ -1,0 +1,1 @@
+"""A small fictional catalog, synthesized from a seed."""

@@ -1,0 +1,97 @@
+"""The files that say what a bundle holds: the codebook and the Frictionless data package."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from common.codebook import Column
+from studies.protocol import columns
+from studies.versions import Plan
+
+FORMAT = 1
+CODEBOOK = [
+    Column("file", "The table."),
+    Column("column", "The column's name."),
+    Column("label", "An item's wording, or what the column holds."),
+    Column("type", "string, integer, number or datetime."),
+    Column("role", "id, design, factor, metric, item, score, behavior or record."),
+    Column("component", "OSA, SSA, EXP, INT, PC or SC in Knijnenburg's framework."),
+    Column("construct", "The construct that an item measures."),
+    Column("scale", "The label of each code, as JSON."),
+    Column("keying", "Item columns hold the answer as given. Scores turn 'reverse' items around."),
+    Column("free_text", "1 if participants can type into it, so that it may identify them.", "integer"),
+    Column("note", "How it is computed, or why it can be empty."),
+]
+TEXT_NOTE = (
+    "Missing values are empty cells. Text that a spreadsheet would run, or that starts with an apostrophe, "
+    "has an apostrophe added in front."
+)
+
+
+def merged_tables(plans: list[Plan]) -> dict[str, list[Column]]:
+    """The columns of all these versions. One that changed is described as in the latest, and says so."""
+    tables: dict[str, dict[str, Column]] = {}
+    for plan in plans:
+        for table, own in columns.tables(plan.protocol).items():
+            known = tables.setdefault(table, {})
+            for column in own:
+                known[column.name] = _merged(known.get(column.name, column), column)
+    return {table: list(known.values()) for table, known in tables.items()}
+
+
+def _merged(earlier: Column, later: Column) -> Column:
+    if earlier == later:
+        return later
+    return replace(
+        later,
+        type=later.type if later.type == earlier.type else "string",
+        values={**earlier.values, **later.values},
+        note=f"{later.note} It differs between versions; see versions/.".strip(),
+    )
+
+
+def codebook_rows(tables: dict[str, list[Column]]) -> Iterator[dict[str, Any]]:
+    for table, own in tables.items():
+        for column in own:
+            notes = [column.note, TEXT_NOTE if column.free_text else ""]
+            yield {
+                **vars(column),
+                "file": f"{table}.csv",
+                "column": column.name,
+                "scale": json.dumps(column.values, ensure_ascii=False) if column.values else "",
+                "note": " ".join(filter(None, notes)),
+            }
+
+
+def data_package(
+    folder: Path, tables: dict[str, list[Column]], counts: dict[str, int], about: dict[str, Any]
+) -> dict[str, Any]:
+    simulated = "SIMULATED DATA, made by bots. These are not findings. " if about["cohort"] == "simulated" else ""
+    return {
+        "name": f"{about['slug']}-{about['cohort']}",
+        "profile": "tabular-data-package",
+        "description": simulated + TEXT_NOTE,
+        "earwitness": {"format": FORMAT, **about},
+        "resources": [_resource(folder / f"{table}.csv", own, counts[table]) for table, own in tables.items()],
+    }
+
+
+def _resource(path: Path, own: list[Column], rows: int) -> dict[str, Any]:
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    fields = [
+        {"name": c.name, "type": c.type, "title": c.label, "role": c.role, "component": c.component} for c in own
+    ]
+    return {
+        "name": path.stem,
+        "path": path.name,
+        "profile": "tabular-data-resource",
+        "encoding": "utf-8",
+        "rows": rows,
+        "bytes": path.stat().st_size,
+        "hash": f"sha256:{digest}",
+        "schema": {"fields": fields, "missingValues": [""]},
+    }

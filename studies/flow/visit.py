@@ -1,0 +1,99 @@
+"""A participant at a step, and what a step makes of their form."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from questionnaires.forms import Question
+from studies.models import Answer, Participant, Study
+from studies.protocol.schema import Protocol
+from studies.protocol.timeline import Place
+from studies.versions import Plan
+
+
+@dataclass
+class Visit:
+    study: Study
+    participant: Participant
+    plan: Plan
+    now: datetime
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.plan.protocol
+
+    @property
+    def place(self) -> Place:
+        return self.plan.timeline[self.participant.position]
+
+    @property
+    def levels(self) -> dict[str, str]:
+        return self.participant.levels_in(self.place.trial)
+
+    @cached_property
+    def base_url(self) -> str:
+        return self.study.path
+
+    def seed(self, *purpose: object) -> int:
+        """A seed for one of this participant's random draws. It does not depend on what was drawn before."""
+        digest = hashlib.blake2b(repr((self.participant.seed, *purpose)).encode(), digest_size=6).digest()
+        return int.from_bytes(digest)
+
+    def values(self, trial: int) -> dict[str, Any]:
+        """Levels, answers and scores by column name, from outside trials and from this one."""
+        positions = [place.position for place in self.plan.timeline if place.trial in (0, trial)]
+        stored = self.participant.answers.filter(position__in=positions, track_id="", status="answered")
+        answers = dict(stored.values_list("item", "value"))
+        values: dict[str, Any] = self.participant.levels_in(trial)
+        for name, instrument in self.protocol.instruments.items():
+            values.update(instrument.cells(name, answers))
+        return values
+
+    def answers(self, asked: list[Question], track_id: str = "") -> list[Answer]:
+        return [
+            Answer(
+                participant=self.participant,
+                position=self.participant.position,
+                item=question.name,
+                track_id=track_id,
+                place=place,
+                status=question.status,
+                value=question.value,
+                time=self.now,
+            )
+            for place, question in enumerate(asked, start=1)
+        ]
+
+
+@dataclass
+class Done:
+    """The step is over."""
+
+    answers: list[Answer] = field(default_factory=list)
+    data: dict[str, Any] = field(default_factory=dict)
+    profile: dict[str, Any] = field(default_factory=dict)
+    """Changes to the participant's profile."""
+    screened_out: bool = False
+    skip_trial: bool = False
+
+
+@dataclass
+class Stay:
+    """The form is accepted and the step goes on, remembering `scratch`."""
+
+    scratch: dict[str, Any]
+
+
+@dataclass
+class Again:
+    """Nothing is stored. The page is shown again with this context, which keeps what was entered."""
+
+    context: dict[str, Any]
+    errors: list[tuple[str, str]] = field(default_factory=list)
+    """For each, the id of the element to link to, and the message."""
+
+
+def errors_of(asked: list[Question], about: str = "") -> list[tuple[str, str]]:
+    return [(each.key, f"{about}{each.item.text} – {each.error}") for each in asked if each.error]

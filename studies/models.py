@@ -1,0 +1,205 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from common.models import Shared
+from recommender.models import Catalog
+
+_LETTERS = "bcdfghjkmnpqrstvwxz23456789"  # no look-alikes, and no vowels to spell words with
+
+
+def random_code() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(12))
+
+
+def participant_code() -> str:
+    return "p" + random_code()
+
+
+def random_seed() -> int:
+    return secrets.randbits(48)
+
+
+class Cohort(models.TextChoices):
+    REAL = "real"
+    PILOT = "pilot"
+    SIMULATED = "simulated"
+
+
+class Study(Shared):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"  # nobody new comes in, and those under way can finish
+        CLOSED = "closed"  # no more answers are taken
+
+    slug = models.CharField(max_length=50, unique=True)
+    source = models.TextField("study file")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    code = models.CharField(max_length=12, unique=True, default=random_code, editable=False)
+    live_version = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def path(self) -> str:
+        return reverse("studies:page", args=[self.code])
+
+    @property
+    def link(self) -> str:
+        return settings.EARWITNESS_URL + self.path
+
+
+class Version(models.Model):
+    """What ran. It never changes."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.TextField(help_text="The study file as it was written.")
+    frozen = models.TextField(help_text="The protocol with its instruments, as JSON text: jsonb loses key order.")
+    catalog = models.ForeignKey(Catalog, models.PROTECT, null=True, related_name="+")
+    index_name = models.CharField(max_length=32, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return str(self.number)
+
+
+class Participant(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        FINISHED = "finished"
+        SCREENED_OUT = "screened_out"
+        WITHDRAWN = "withdrawn"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants", db_index=False)
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="participants")
+    code = models.CharField("id", max_length=13, unique=True, default=participant_code)
+    ticket = models.CharField(max_length=32, help_text="Names the consent form, so that a repeat enrolls nobody.")
+    cohort = models.CharField(max_length=10, choices=Cohort)
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    seed = models.BigIntegerField(default=random_seed)
+
+    position = models.PositiveIntegerField(default=0, help_text="In the timeline.")
+    turn = models.PositiveIntegerField(default=0, help_text="Counts accepted forms. Each form names its turn.")
+    scratch = models.JSONField(default=dict, help_text="What the current step remembers between its turns.")
+    profile = models.JSONField(default=dict)
+
+    cell = models.TextField(blank=True, help_text="The between levels as one label. Empty until assigned.")
+    levels = models.JSONField(default=dict, help_text="The level of each between factor.")
+    order_number = models.PositiveSmallIntegerField(default=0, help_text="The row of the Latin square.")
+    trials = models.JSONField(default=list, help_text="The within levels of each trial.")
+
+    consented_at = models.DateTimeField()
+    step_started = models.DateTimeField()
+    last_seen = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="one_participant_per_ticket")]
+        indexes = [models.Index(fields=["study", "cohort", "status", "cell", "order_number"])]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def levels_in(self, trial: int) -> dict[str, str]:
+        return {**self.levels, **(self.trials[trial - 1] if trial else {})}
+
+
+class StepRecord(models.Model):
+    """A step that was sent."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="steps", db_index=False)
+    position = models.PositiveIntegerField()
+    started = models.DateTimeField()
+    sent = models.DateTimeField()
+    data = models.JSONField(default=dict, help_text="Values for the step's own columns, and notes for the export.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "position"], name="a_step_is_sent_once")]
+
+    def __str__(self) -> str:
+        return f"Step {self.position + 1}"
+
+
+class TrackList(models.Model):
+    """The tracks shown at one moment, or the reason that there were none. It is stored before it is shown."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="lists", db_index=False)
+    position = models.PositiveIntegerField()
+    side = models.PositiveSmallIntegerField(default=0)
+    revision = models.PositiveIntegerField(default=0)
+    levels = models.JSONField()
+    settings = models.JSONField()
+    profile = models.JSONField()
+    seed = models.BigIntegerField()
+    engine_version = models.PositiveSmallIntegerField()
+    tracks = models.JSONField(default=list, help_text="For each, its track_id and score.")
+    metrics = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+    compute_ms = models.FloatField()
+    created = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "position", "side", "revision"], name="a_list_is_made_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"List at step {self.position + 1}"
+
+    @property
+    def track_ids(self) -> list[str]:
+        return [track["track_id"] for track in self.tracks]
+
+
+class Answer(models.Model):
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="answers", db_index=False)
+    position = models.PositiveIntegerField()
+    item = models.CharField(max_length=64)
+    track_id = models.TextField(blank=True)
+    place = models.PositiveSmallIntegerField(help_text="On its page, counted from 1.")
+    status = models.CharField(max_length=16)
+    value = models.JSONField(null=True)
+    time = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "position", "item", "track_id"], name="one_answer_per_item")
+        ]
+
+    def __str__(self) -> str:
+        return self.item
+
+
+class Event(models.Model):
+    """Something that happened in the browser. Rows are only ever added."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="events", db_index=False)
+    page_load = models.CharField(max_length=16)
+    number = models.PositiveIntegerField()
+    position = models.PositiveIntegerField()
+    type = models.CharField(max_length=16)
+    row = models.PositiveIntegerField(null=True, help_text="The track, as a row of the version's index.")
+    media_time = models.FloatField(null=True)
+    played = models.FloatField(default=0)
+    detail = models.CharField(max_length=200, blank=True)
+    client_time = models.FloatField(help_text="Unix time by the device's clock.")
+    server_time = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "page_load", "number"], name="an_event_counts_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.type

@@ -1,0 +1,21 @@
+"""The registry of pages, one for each step type that has a form."""
+
+from typing import Any
+
+from studies.flow.visit import Visit
+from studies.steps.base import Page
+from studies.steps.pick_tracks import PickTracksPage
+from studies.steps.playlist import PlaylistPage
+from studies.steps.questionnaire import QuestionnairePage
+from studies.steps.sound_check import SoundCheckPage
+
+PAGES: dict[str, type[Page[Any]]] = {
+    "sound_check": SoundCheckPage,
+    "questionnaire": QuestionnairePage,
+    "pick_tracks": PickTracksPage,
+    "playlist": PlaylistPage,
+}
+
+
+def page_for(visit: Visit) -> Page[Any]:
+    return PAGES.get(visit.place.step.type, Page)(visit, visit.place.step)

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.http import QueryDict
+
+from questionnaires import forms
+from studies.flow.visit import Again, Done, errors_of
+from studies.protocol.steps import Questionnaire
+from studies.steps.base import Page
+
+
+class QuestionnairePage(Page[Questionnaire]):
+    def questions(self) -> list[forms.Question]:
+        return forms.questions(self.visit.protocol.instruments[name] for name in self.step.asks)
+
+    def show(self) -> dict[str, Any]:
+        return {"questions": self.questions()}
+
+    def accept(self, form: QueryDict) -> Done | Again:
+        asked = self.questions()
+        forms.read(asked, form)
+        if errors := errors_of(asked):
+            return Again({"questions": asked}, errors)
+        return Done(self.visit.answers(asked))

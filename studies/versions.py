@@ -1,0 +1,91 @@
+"""Drafts, freezing them as versions, and opening a version to run it."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from common.errors import InputError, suggest
+from recommender.engine.index import Index, open_index
+from recommender.models import Catalog, find_catalog, index_folder
+from studies.models import Study, Version
+from studies.protocol import reading
+from studies.protocol.schema import Protocol
+from studies.protocol.timeline import Place, timeline
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A version, parsed. Versions never change, so each process does this once."""
+
+    version_id: int
+    number: int
+    protocol: Protocol
+    index_name: str
+
+    @cached_property
+    def timeline(self) -> list[Place]:
+        return timeline(self.protocol)
+
+    @cached_property
+    def gate(self) -> int:
+        """The position of the last step that can turn people away."""
+        return max(place.position for place in self.timeline if place.step.screens)
+
+    @property
+    def index(self) -> Index:
+        return open_index(index_folder() / self.index_name)
+
+
+@lru_cache(maxsize=256)
+def open_version(version_id: int) -> Plan:
+    version = Version.objects.get(pk=version_id)
+    return Plan(version.pk, version.number, reading.thaw(version.frozen), version.index_name)
+
+
+def find_study(slug: str) -> Study:
+    if study := Study.objects.filter(slug=slug).first():
+        return study
+    slugs = list(Study.objects.values_list("slug", flat=True))
+    raise InputError(f"There is no study '{slug}'. {suggest(slug, slugs) if slugs else 'Create it with load_study.'}")
+
+
+def check_source(source: str, catalogs: QuerySet[Catalog] | None = None) -> Protocol:
+    return reading.read_protocol(source, lambda name: find_catalog(name, catalogs).index)
+
+
+def save_draft(source: str, owner: User | None = None) -> Study:
+    """Create or update the study that the file names. What is live stays as it is."""
+    study, _ = Study.objects.update_or_create(
+        slug=check_source(source).slug, defaults={"source": source}, create_defaults={"source": source, "owner": owner}
+    )
+    return study
+
+
+def freeze(study: Study) -> Version:
+    """The version that holds the draft and its catalog as they are now. A new one only if they changed."""
+    protocol = check_source(study.source)
+    catalog = find_catalog(protocol.catalog) if protocol.catalog else None
+    content = {"frozen": reading.freeze(protocol), "index_name": catalog.index_name if catalog else ""}
+    with transaction.atomic():
+        lock(study.pk)
+        latest = study.versions.order_by("number").last()
+        if latest and all(getattr(latest, name) == value for name, value in content.items()):
+            return latest
+        number = latest.number + 1 if latest else 1
+        return study.versions.create(number=number, source=study.source, catalog=catalog, **content)
+
+
+def launch(study: Study) -> Version:
+    """New participants get the draft from now on. Those under way finish the version that they began."""
+    study.live_version = version = freeze(study)
+    study.state = Study.State.OPEN
+    study.save(update_fields=["live_version", "state"])
+    return version
+
+
+def lock(study_id: int) -> None:
+    """Until this transaction ends, no other counts this study's places. On SQLite every transaction locks."""
+    list(Study.objects.filter(pk=study_id).select_for_update(no_key=True).values_list("pk"))
