@@ -53,5 +53,5 @@ class SharedAdmin(ScopedAdmin):
 class VisibleChoices(admin.RelatedFieldListFilter):
     """A filter by a shared object that offers only those that the researcher may see."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
         return [(shared.pk, str(shared)) for shared in field.related_model.visible_to(request.user)]

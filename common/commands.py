@@ -75,6 +75,8 @@ class Command(BaseCommand):
                 bars.update(tasks[label], completed=done, total=total)
 
             yield report
+            for task in bars.tasks:
+                bars.update(task.id, total=task.completed or 1, completed=task.completed or 1)
 
 
 def positive(text: str) -> int:

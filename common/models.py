@@ -10,9 +10,7 @@ class Shared(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="owned_%(class)s"
     )
-    shared_with = models.ManyToManyField(
-        settings.AUTH_USER_MODEL, blank=True, related_name="shared_%(class)s"
-    )
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="shared_%(class)s")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -18,7 +18,10 @@ from common.errors import InputError
 def add_server_options(parser: ArgumentParser) -> None:
     parser.add_argument("--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s")
     parser.add_argument(
-        "--workers", type=positive, default=min(os.cpu_count() or 1, 4), help="web processes (default: %(default)s)"
+        "--workers",
+        type=positive,
+        default=min(os.cpu_count() or 1, 4),
+        help="web processes (default: %(default)s)",
     )
 
 
@@ -70,13 +73,13 @@ def serve(address: tuple[str, int], workers: int, announce: Callable[[], None]) 
 
 @contextmanager
 def _job_worker() -> Iterator[None]:
-    if settings.CELERY_BROKER_URL != "filesystem://":
+    if not settings.EARWITNESS_OWN_WORKER:
         yield
         return
-    command = [sys.executable, "-m", "celery", "--quiet", "--app", settings.EARWITNESS_CELERY_APP, "worker"]
+    python = [sys.executable, "-W", "ignore:You're running the worker with superuser"]  # it has our rights
+    command = [*python, "-m", "celery", "--quiet", "--app", settings.EARWITNESS_CELERY_APP, "worker"]
     options = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
-    environment = {**os.environ, "C_FORCE_ROOT": "1"}  # its warning is about pickle, which we do not accept
-    with subprocess.Popen([*command, *options], cwd=settings.BASE_DIR, env=environment, stdout=sys.stderr) as worker:
+    with subprocess.Popen([*command, *options], cwd=settings.BASE_DIR, stdout=sys.stderr) as worker:
         try:
             yield
         finally:

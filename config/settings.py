@@ -125,16 +125,16 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
 }
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://"
+EARWITNESS_OWN_WORKER = not env.str("CELERY_BROKER_URL", "")
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://localhost"
 EARWITNESS_CELERY_APP = "config.celery.app"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-if CELERY_BROKER_URL == "filesystem://":
+if EARWITNESS_OWN_WORKER:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
-        name: str(EARWITNESS_HOME / "queue")
-        for name in ("data_folder_in", "data_folder_out", "control_folder")
+        name: str(EARWITNESS_HOME / "queue") for name in ("data_folder_in", "data_folder_out", "control_folder")
     }
 
 LANGUAGE_CODE = "en"

@@ -59,7 +59,9 @@ def check_source(source: str, catalogs: QuerySet[Catalog] | None = None) -> Prot
 def save_draft(source: str, owner: User | None = None) -> Study:
     """Create or update the study that the file names. What is live stays as it is."""
     study, _ = Study.objects.update_or_create(
-        slug=check_source(source).slug, defaults={"source": source}, create_defaults={"source": source, "owner": owner}
+        slug=check_source(source).slug,
+        defaults={"source": source},
+        create_defaults={"source": source, "owner": owner},
     )
     return study
 

@@ -44,7 +44,6 @@ def _harmony(power: np.ndarray) -> np.ndarray:
     step = round(_FRAMES_PER_SECOND / 2)
     change = np.abs(chroma[:, step:] - chroma[:, :-step]).sum(axis=0).mean()
     major, minor = (
-        (chroma + np.roll(chroma, -third, axis=0) + np.roll(chroma, -7, axis=0)).max(axis=0).mean()
-        for third in (4, 3)
+        (chroma + np.roll(chroma, -third, axis=0) + np.roll(chroma, -7, axis=0)).max(axis=0).mean() for third in (4, 3)
     )
     return np.array([*intervals, change, major - minor])

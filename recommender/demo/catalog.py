@@ -17,7 +17,18 @@ COUNTRIES = ["AT", "BR", "JP", "NG", "SE", "US"]
 _BANDS = ["Imaginary", "Made-Up", "Pretend"]
 _PLAYERS = ["Clouds", "Music Boxes", "Pianos", "Porches", "Cocktails", "Parrots", "Robots", "Pixels"]
 _FIRST = ["Amber", "Paper", "Velvet", "Hidden", "Silver", "Northern", "Sunday", "Distant", "Midnight"]
-_SECOND = ["Harbor", "Lanterns", "Staircase", "Orchard", "Avenue", "Lagoon", "Signals", "Comets", "Weather", "Kites"]
+_SECOND = [
+    "Harbor",
+    "Lanterns",
+    "Staircase",
+    "Orchard",
+    "Avenue",
+    "Lagoon",
+    "Signals",
+    "Comets",
+    "Weather",
+    "Kites",
+]
 _MOODS = {(False, False): "calm", (False, True): "wistful", (True, False): "cheerful", (True, True): "tense"}
 
 

@@ -70,7 +70,7 @@ def tune(style: Style, tempo: float, minor: bool, seconds: float, rng: np.random
     contours = [np.cumsum([0, *rng.choice([-2, -1, -1, 1, 1, 2], steps)]) for _ in range(2)]
     out = np.zeros(int((seconds + 20) * RATE), np.float32)
 
-    def add(wave: Wave, step: int, volume: float) -> None:
+    def add(wave: np.ndarray, step: int, volume: float) -> None:
         start = int((step + style.swing * (step % 2)) * eighth * RATE)
         out[start : start + len(wave)] += volume * wave
 
@@ -105,7 +105,7 @@ def _notes(pattern: str) -> list[tuple[int, str, int]]:
     return [(step, pattern[step], end - step) for step, end in zip(steps, [*steps[1:], len(pattern)], strict=False)]
 
 
-def _note(voice: Voice, hertz: float, seconds: float) -> Wave:
+def _note(voice: Voice, hertz: float, seconds: float) -> np.ndarray:
     release = 0.15 + voice.attack
     time = np.arange(int((seconds + release) * RATE), dtype=np.float32) / RATE
     phase = 2 * np.pi * hertz * (time + voice.vibrato / 33 * np.sin(33 * time))
@@ -116,7 +116,7 @@ def _note(voice: Voice, hertz: float, seconds: float) -> Wave:
     return wave * np.minimum(time / voice.attack, 1) * np.minimum((seconds + release - time) / release, 1)
 
 
-def _drum(sign: str, rng: np.random.Generator) -> Wave:
+def _drum(sign: str, rng: np.random.Generator) -> np.ndarray:
     time = np.arange(RATE // 5, dtype=np.float32) / RATE
     if sign == "k":
         return np.sin(2 * np.pi * (50 * time + 3 * (1 - np.exp(-30 * time)))) * np.exp(-25 * time)

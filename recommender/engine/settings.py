@@ -47,9 +47,7 @@ def problems(settings: Settings, index: Index, mix: Mix) -> Iterator[Problem]:
     if lack := ALGORITHMS[settings.algorithm].lacks(index, settings, mix):
         yield Problem(("algorithm",), f"'{settings.algorithm}' cannot run on this catalog. {lack}")
     if settings.pool is not None and settings.pool < settings.length:
-        yield Problem(
-            ("pool",), f"A pool of {settings.pool} is too small for a list of {settings.length}. Raise it."
-        )
+        yield Problem(("pool",), f"A pool of {settings.pool} is too small for a list of {settings.length}. Raise it.")
     try:
         index.mix_names(settings.diversify_on)
     except InputError as error:

@@ -54,13 +54,19 @@ def popularity(shown: Shown) -> float | None:
 _COMPARABLE = "audio, features, tags or listens in the catalog"
 METRICS = {
     "measured_diversity": Metric(
-        diversity, "Mean distance over all pairs of tracks in the list, 0 to 1.", f"two tracks, and {_COMPARABLE}"
+        diversity,
+        "Mean distance over all pairs of tracks in the list, 0 to 1.",
+        f"two tracks, and {_COMPARABLE}",
     ),
     "measured_unexpectedness": Metric(
-        unexpectedness, "Mean distance from each track to its nearest seed, 0 to 1.", f"seeds, and {_COMPARABLE}"
+        unexpectedness,
+        "Mean distance from each track to its nearest seed, 0 to 1.",
+        f"seeds, and {_COMPARABLE}",
     ),
     "measured_novelty": Metric(
-        novelty, "Mean of -log2((track's listeners + 1) / (all listeners + 1)), in bits.", "listens in the catalog"
+        novelty,
+        "Mean of -log2((track's listeners + 1) / (all listeners + 1)), in bits.",
+        "listens in the catalog",
     ),
     "measured_popularity": Metric(
         popularity, "Mean popularity percentile of the tracks, 0 to 100.", "listens or popularity scores"

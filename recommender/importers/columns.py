@@ -17,7 +17,9 @@ TRACKS = {
     "duration_ms": [],
 }
 
-NOT_FEATURES = r"(^|_)(id|ids|uri|isrc|upc|number|no|index|rank|position|year|count|plays|listeners|explicit|unnamed)(_|$)"
+NOT_FEATURES = (
+    r"(^|_)(id|ids|uri|isrc|upc|number|no|index|rank|position|year|count|plays|listeners|explicit|unnamed)(_|$)"
+)
 """Any other column of numbers is an audio feature, unless its name matches this."""
 
 LISTENS = {

@@ -81,7 +81,8 @@ def import_listens(catalog: Catalog, paths: Sequence[Path], progress: Progress =
         if not matched:
             cause = "The table has no usable rows."
             if unmatched:
-                cause = f"It names tracks like '{next(iter(unmatched))}', and the catalog like '{min(tracks, default='')}'."
+                theirs, ours = next(iter(unmatched)), min(tracks, default="")
+                cause = f"Its track ids look like '{theirs}', and the catalog's like '{ours}'."
             elif summary.skipped:
                 cause = "Skipped {source}: {reason}.".format(**summary.skipped[0])
             raise InputError(f"No listen matches a track of the catalog. {cause}")

@@ -19,7 +19,18 @@ class ParticipantAdmin(ScopedAdmin):
     list_display = ["code", "study", "cohort", "status", "condition", "step", "consented_at"]
     list_filter = [("study", VisibleChoices), "cohort", "status"]
     search_fields = ["code"]
-    fields = [*list_display, "version", "last_seen", "finished_at"]
+    fields = [
+        "code",
+        "study",
+        "version",
+        "cohort",
+        "status",
+        "condition",
+        "step",
+        "consented_at",
+        "last_seen",
+        "finished_at",
+    ]
     inlines = [Answers]
 
     def condition(self, participant: Participant) -> str:

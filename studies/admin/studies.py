@@ -57,7 +57,9 @@ class StudyAdmin(SharedAdmin):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if study := context["original"]:
             counts = study.participants.values("cohort", "status").annotate(count=Count("pk"))
-            context.update(counts=counts.order_by("cohort", "status"), jobs=jobs.about(study)[:10], cohorts=Cohort.values)
+            context.update(
+                counts=counts.order_by("cohort", "status"), jobs=jobs.about(study)[:10], cohorts=Cohort.values
+            )
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:

@@ -2,6 +2,7 @@
 
 import io
 import math
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 
 COLORS = ["#0b6b6b", "#d98a1f", "#6a4fb3", "#c2455d", "#3f86c9", "#6b7a1f", "#8a5a44", "#555555"]
 MARKERS = "os^Dv<>p"
-STYLE = {
+STYLE: Any = {
     "font.size": 9.5,
     "svg.fonttype": "none",
     "svg.hashsalt": "earwitness",
@@ -64,7 +65,7 @@ def link_figure(data: pd.DataFrame, links: pd.DataFrame, stamp: str) -> str:
             axes.set_ylabel(words(perceived))
         axes.set_title(words(link.scope), loc="left", fontsize=10)
         axes.set_xlabel(words(measured))
-    figure.legend(loc="outside right upper", frameon=False, markerscale=1.6)
+    figure.legend(loc="outside right center", frameon=False, markerscale=1.6)
     return _svg(figure, stamp)
 
 

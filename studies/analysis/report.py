@@ -39,15 +39,24 @@ def analyze(bundle_folder: Path, out: Path) -> dict[str, Any]:
         _write_table(out / "tables" / f"{name}.csv", table.assign(cohort=cohort) if stamp else table)
     for name, svg in drawn.items():
         (out / "figures" / f"{name}.svg").write_text(svg, encoding="utf-8")
-    page = _environment().get_template("report.html").render(
-        about=bundle.about,
-        stamp=stamp,
-        figures=drawn,
-        unvalidated=any(each["validated"] is False for each in bundle.protocol["instruments"].values()),
-        **{name: table.to_dict("records") for name, table in tables.items()},
+    page = (
+        _environment()
+        .get_template("report.html")
+        .render(
+            about=bundle.about,
+            stamp=stamp,
+            figures=drawn,
+            unvalidated=any(each["validated"] is False for each in bundle.protocol["instruments"].values()),
+            **{name: table.to_dict("records") for name, table in tables.items()},
+        )
     )
     (out / "report.html").write_text(page, encoding="utf-8")
-    return {"report": str(out / "report.html"), "cohort": cohort, "tables": list(tables), "figures": list(drawn)}
+    return {
+        "report": str(out / "report.html"),
+        "cohort": cohort,
+        "tables": list(tables),
+        "figures": list(drawn),
+    }
 
 
 def _write_table(path: Path, table: pd.DataFrame) -> None:

@@ -78,12 +78,20 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> dict[
 
     (folder / "versions").mkdir()
     for version in versions:
-        facts = {"version": version.number, "frozen_at": version.created.isoformat(), "index": version.index_name}
+        facts = {
+            "version": version.number,
+            "frozen_at": version.created.isoformat(),
+            "index": version.index_name,
+        }
         _write_json(folder / "versions" / f"{version.number}.json", {**facts, **json.loads(version.frozen)})
     about = {"slug": study.slug, "cohort": cohort, "exported_at": now.isoformat(timespec="seconds")}
     about_versions = {**about, "versions": [version.number for version in versions]}
     _write_json(folder / "datapackage.json", describe.data_package(folder, tables, counts, about_versions))
-    return {**about, **counts, "other_cohorts": {name: count for name, count in cohorts.items() if name != cohort}}
+    return {
+        **about,
+        **counts,
+        "other_cohorts": {name: count for name, count in cohorts.items() if name != cohort},
+    }
 
 
 def _write_json(path: Path, document: dict[str, Any]) -> None:

@@ -82,9 +82,7 @@ def data_package(
 def _resource(path: Path, own: list[Column], rows: int) -> dict[str, Any]:
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    fields = [
-        {"name": c.name, "type": c.type, "title": c.label, "role": c.role, "component": c.component} for c in own
-    ]
+    fields = [{"name": c.name, "type": c.type, "title": c.label, "role": c.role, "component": c.component} for c in own]
     return {
         "name": path.stem,
         "path": path.name,

@@ -33,7 +33,9 @@ def records(participants: QuerySet[Participant]) -> Iterator[Record]:
             _by_participant(model.objects.filter(participant__in=batch).order_by("pk").values_list(named=True))
             for model in (StepRecord, Answer, Event)
         )
-        lists = _by_participant(TrackList.objects.filter(participant__in=batch).order_by("position", "revision", "side"))
+        lists = _by_participant(
+            TrackList.objects.filter(participant__in=batch).order_by("position", "revision", "side")
+        )
         for participant in Participant.objects.filter(pk__in=batch).order_by("pk"):
             pk = participant.pk
             sent = {step.position: step for step in steps[pk]}

@@ -18,7 +18,10 @@ def rows(record: Record, now: datetime, closed: bool) -> Iterator[tuple[str, Row
     """Pairs of a table and a row. A row may hold more than its table's columns."""
     participant, timeline = record.participant, record.plan.timeline
     who = {"participant": participant.code, "version": record.plan.number}
-    yield "participants", {**who, **_participant(record, now, closed), **participant.levels, **_asked(record, 0)}
+    yield (
+        "participants",
+        {**who, **_participant(record, now, closed), **participant.levels, **_asked(record, 0)},
+    )
 
     trials = {
         trial: {**who, "trial": trial, **participant.levels_in(trial), **_asked(record, trial)}

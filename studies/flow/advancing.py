@@ -28,7 +28,11 @@ def _finish_step(visit: Visit, done: Done) -> list[str]:
     participant, place = visit.participant, visit.place
     Answer.objects.bulk_create(done.answers)
     StepRecord.objects.create(
-        participant=participant, position=place.position, started=participant.step_started, sent=visit.now, data=done.data
+        participant=participant,
+        position=place.position,
+        started=participant.step_started,
+        sent=visit.now,
+        data=done.data,
     )
     required = getattr(place.step, "require", None)
     if done.screened_out or (required and not required.holds(visit.values(place.trial))):

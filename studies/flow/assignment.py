@@ -35,6 +35,7 @@ def assign(visit: Visit) -> None:
     participant.cell = design.label(participant.levels)
     orders = design.orders(visit.protocol)
     participant.order_number = min(
-        range(len(orders)), key=lambda order: (in_both[participant.cell, order], in_order[order], rng.random())
+        range(len(orders)),
+        key=lambda order: (in_both[participant.cell, order], in_order[order], rng.random()),
     )
     participant.trials = orders[participant.order_number]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from studies.protocol.steps import Listening
+from studies.protocol.steps.music import Listening
 
 GRACE_SECONDS = 1
 DEFAULT_HEARD_SECONDS = 5

@@ -2,29 +2,14 @@
 
 import logging
 import time
-from typing import Any
 
-from recommender.engine.index import Index
-from recommender.engine.pipeline import ENGINE_VERSION, NoList, recommend
+from recommender.engine.pipeline import ENGINE_VERSION, NoList
 from recommender.engine.profile import Profile
-from recommender.engine.settings import Settings
-from recommender.evaluation.measured import Shown, measure
+from recommender.evaluation.listing import make_list
 from studies.flow.visit import Visit
 from studies.models import TrackList
-from studies.protocol.schema import Protocol
 
 logger = logging.getLogger(__name__)
-
-
-def compute(protocol: Protocol, index: Index, profile: Profile, settings: Settings, seed: int) -> dict[str, Any]:
-    """A list's tracks and metrics. Raises `NoList`."""
-    found = recommend(index, profile, settings, seed, measure_on=protocol.measure_on, showable_only=True)
-    shown = Shown(index, index.mix(protocol.measure_on), found.rows, index.rows(profile.seeds))
-    tracks = [
-        {"track_id": track_id, "score": float(score)}
-        for track_id, score in zip(index.ids(found.rows), found.scores, strict=True)
-    ]
-    return {"tracks": tracks, "metrics": measure(shown)}
 
 
 def current_list(visit: Visit, side: int = 0, revision: int = 0) -> TrackList:
@@ -36,7 +21,7 @@ def current_list(visit: Visit, side: int = 0, revision: int = 0) -> TrackList:
     profile = Profile.model_validate(visit.participant.profile)
     start = time.perf_counter()
     try:
-        result = compute(visit.protocol, visit.plan.index, profile, settings, seed)
+        result = make_list(visit.plan.index, profile, settings, seed, visit.protocol.measure_on)
     except NoList as error:
         result = {"error": str(error)}
     except Exception as error:  # a fault in an algorithm must not strand someone who is owed their pay

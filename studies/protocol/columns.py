@@ -34,7 +34,12 @@ FIXED: dict[str, list[Column]] = {
         Column("status", "How far the person got.", values={status: status for status in STATUSES}),
         Column("consented_at", "When they agreed to take part, in UTC.", "datetime"),
         Column("finished_at", "When they sent the last page, in UTC.", "datetime"),
-        Column("seconds_taken", "From consent to the last page sent, for those who finished.", "number", "behavior"),
+        Column(
+            "seconds_taken",
+            "From consent to the last page sent, for those who finished.",
+            "number",
+            "behavior",
+        ),
         Column("last_step", "The position in the timeline that they reached, counted from 1.", "integer"),
     ],
     "trials": [
@@ -60,7 +65,13 @@ FIXED: dict[str, list[Column]] = {
         Column("level", "The levels that it was made for.", role="design", component="OSA"),
         Column("settings", "The recommender's settings, as JSON.", role="design", component="OSA"),
         Column("seed", "The random seed.", "integer", "design", "OSA"),
-        Column("engine_version", "With this version, the same input gives the list again.", "integer", "design", "OSA"),
+        Column(
+            "engine_version",
+            "With this version, the same input gives the list again.",
+            "integer",
+            "design",
+            "OSA",
+        ),
         *LIST_METRICS,
         Column("compute_ms", "Milliseconds taken to make and measure it.", "number", component="OSA"),
         Column("list_error", "Why it could not be made.", component="OSA"),
@@ -75,7 +86,12 @@ FIXED: dict[str, list[Column]] = {
         Column("artist", "The track's artist.", component="OSA"),
         Column("score", "The algorithm's score.", "number", component="OSA"),
         Column("seed_distance", "The distance to the nearest seed.", "number", "metric", "OSA"),
-        Column("expected", "1 if it was known, or among the tracks nearest to the seeds.", "integer", component="OSA"),
+        Column(
+            "expected",
+            "1 if it was known, or among the tracks nearest to the seeds.",
+            "integer",
+            component="OSA",
+        ),
         Column("shown_before", "1 if it was in an earlier list of this participant.", "integer", component="OSA"),
         Column("seconds_listened", "Audio played, repeats included.", "number", "behavior", note=_UNVERIFIED),
     ],
@@ -99,7 +115,11 @@ FIXED: dict[str, list[Column]] = {
         Column("type", "What happened."),
         TRACK_ID,
         Column("media_time", "The playing position, in seconds.", "number"),
-        Column("played", "Seconds of this track played since the previous event, as the browser saw it.", "number"),
+        Column(
+            "played",
+            "Seconds of this track played since the previous event, as the browser saw it.",
+            "number",
+        ),
         Column("detail", "More about the event."),
         Column("client_time", "The device's clock, in UTC. It can be wrong.", "datetime"),
         Column("server_time", "When the server stored it, in UTC.", "datetime"),
@@ -112,7 +132,14 @@ def own_columns(protocol: Protocol) -> list[tuple[str, Column]]:
     columns = [
         (
             "participants" if factor.design == "between" else "trials",
-            Column(name, f"A {factor.design} factor.", "string", "factor", "OSA", {key: key for key in factor.levels}),
+            Column(
+                name,
+                f"A {factor.design} factor.",
+                "string",
+                "factor",
+                "OSA",
+                {key: key for key in factor.levels},
+            ),
         )
         for name, factor in protocol.factors.items()
     ]

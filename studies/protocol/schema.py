@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints
 
 from common.documents import Location, Schema
-from common.texts import Name, Text
+from common.texts import Name
 from questionnaires.instruments import Instrument
 from recommender.engine.settings import Settings
+from studies.protocol.fieldwork import Fieldwork
 from studies.protocol.steps import Step, StepOrTrial, Trial
 
 FORMAT = 1
@@ -39,15 +40,8 @@ class Factor(Schema):
     )
 
 
-class Protocol(Schema):
-    slug: Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,49}$")] = Field(
-        description="The study's name in commands and the admin. Participants never see it."
-    )
-    title: Text = Field(description="Participants see this, so it must not hint at the hypothesis.")
-    contact: Text | None = Field(None, description="Who runs the study and how to reach them. Markdown.")
+class Protocol(Fieldwork):
     catalog: str | None = Field(None, description="The music.")
-    participants: int = Field(ge=1, description="Finished participants wanted.")
-    lapse_minutes: int = Field(30, ge=1, description="Minutes without activity after which a place is given away.")
     measure_on: tuple[str, ...] | None = Field(
         None,
         min_length=1,

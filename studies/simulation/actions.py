@@ -75,12 +75,19 @@ def listen(bot: Bot, page: PlaylistPage) -> Form:
             log("play", row=entry.row, media_time=0)
             seconds = round(min(track.needed + 0.5 + bot.rng.expovariate(1 / 8), entry.seconds), 3)
             bot.browser.clock += seconds
-            log("end" if seconds == entry.seconds else "skip", row=entry.row, media_time=seconds, played=seconds)
+            log(
+                "end" if seconds == entry.seconds else "skip",
+                row=entry.row,
+                media_time=seconds,
+                played=seconds,
+            )
         answers = bot.answers(page, track.questions, (visit.place.position, entry.row))
         given[entry.track_id] = {each.name: each.item.read(answers[each.key]) for each in track.questions}
         form.update(answers)
     bot.browser.clock += 2
-    bot.browser.request("POST", f"{visit.base_url}events", json={"participant": visit.participant.code, "events": events})
+    bot.browser.request(
+        "POST", f"{visit.base_url}events", json={"participant": visit.participant.code, "events": events}
+    )
     rated = rated_tracks(visit.protocol, visit.plan.index, page.stored.profile, page.stored.track_ids, given)
     bot.metrics = {**page.stored.metrics, **rated.cells}
     return form

@@ -14,7 +14,7 @@ from studies.flow.identity import BOT_CLOCK
 
 
 def transport(url: str | None) -> httpx.BaseTransport:
-    return httpx.HTTPTransport() if url else httpx.WSGITransport(app=WSGIHandler())  # type: ignore[arg-type]
+    return httpx.HTTPTransport() if url else httpx.WSGITransport(app=WSGIHandler())
 
 
 class Browser:

@@ -9,7 +9,7 @@ from recommender.engine import search
 from recommender.engine.index import Index
 from recommender.engine.pipeline import NoList
 from recommender.engine.profile import Profile
-from studies.flow.lists import compute
+from recommender.evaluation.listing import make_list
 from studies.protocol import design
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import PickTracks
@@ -36,7 +36,7 @@ def dry_run(protocol: Protocol, index: Index | None, profiles: int) -> list[Samp
         profile = Profile(seeds=tuple(index.ids(search.browse(index, seed)[:count])))
         for levels in conditions:
             try:
-                made = compute(protocol, index, profile, protocol.settings_for(levels), seed)
+                made = make_list(index, profile, protocol.settings_for(levels), seed, protocol.measure_on)
             except NoList as error:
                 samples.append(Sample(levels, profile, error=str(error)))
             else:

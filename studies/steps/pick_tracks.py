@@ -38,7 +38,9 @@ class PickTracksPage(Page[PickTracks]):
         picked, count = self._picked(form), self.step.count
         if len(picked) != count:
             message = ngettext(
-                "Pick {count} track. You have picked {picked}.", "Pick {count} tracks. You have picked {picked}.", count
+                "Pick {count} track. You have picked {picked}.",
+                "Pick {count} tracks. You have picked {picked}.",
+                count,
             ).format(count=count, picked=len(picked))
             return Again({**self.browse(form), "error": message}, [("picks", message)])
         seeds = self.visit.plan.index.ids(picked)

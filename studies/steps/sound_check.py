@@ -31,7 +31,7 @@ class SoundCheckPage(Page[SoundCheck]):
         return {"counts": COUNTS, "failures": self.failures, "tries_left": self.step.attempts - self.failures}
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
-        if form.get("tones") not in map(str, COUNTS):
+        if form.get("tones", "") not in map(str, COUNTS):
             error = _("Play the sound, then choose how many tones you heard.")
             return Again({**self.show(), "error": error}, [("tones", error)])
         passed, attempts = form["tones"] == str(self.count), self.failures + 1

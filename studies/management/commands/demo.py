@@ -11,7 +11,11 @@ class Command(serve.Command):
     def before_serving(self) -> dict[str, Any]:
         with self.progress() as progress:
             study = demo.set_up(progress)
-        return {**super().before_serving(), "link": study.link, "admin_link": entry_link("admin", administrator=True)}
+        return {
+            **super().before_serving(),
+            "link": study.link,
+            "admin_link": entry_link("admin", administrator=True),
+        }
 
     def describe(self, result: dict[str, Any]) -> str:
         return (

@@ -14,14 +14,19 @@ class Command(commands.Command):
         parser.add_argument("--participants", type=commands.positive, required=True, metavar="N")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument(
-            "--effect", type=float, default=DEFAULT_EFFECT, help="each path of the model (default: %(default)s)"
+            "--effect",
+            type=float,
+            default=DEFAULT_EFFECT,
+            help="each path of the model (default: %(default)s)",
         )
         parser.add_argument("--url", help="a running server with this data folder (default: in this process)")
 
     def run(self, **options: Any) -> dict[str, Any]:
         study = find_study(options["slug"])
         with self.progress() as progress:
-            return simulate(study, options["participants"], options["seed"], options["effect"], options["url"], progress)
+            return simulate(
+                study, options["participants"], options["seed"], options["effect"], options["url"], progress
+            )
 
     def describe(self, result: dict[str, Any]) -> str:
         return (

@@ -1,0 +1,36 @@
+"""The registry of step types, by their settings. What a step shows is in `studies.steps`."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, SerializeAsAny
+
+from common.codebook import Column
+from common.documents import Schema, by_type
+from common.texts import Name, Text
+from questionnaires.rules import Rule
+from studies.protocol.steps.base import Step
+from studies.protocol.steps.ends import Consent, Finish
+from studies.protocol.steps.hearing import SoundCheck
+from studies.protocol.steps.music import PickTracks, Playlist
+from studies.protocol.steps.questionnaire import Questionnaire
+
+STEP_TYPES: dict[str, type[Step]] = {
+    "consent": Consent,
+    "sound_check": SoundCheck,
+    "questionnaire": Questionnaire,
+    "pick_tracks": PickTracks,
+    "playlist": Playlist,
+    "finish": Finish,
+}
+
+
+class Trial(Schema):
+    """Steps that run once for each combination of the within factors' levels, or once if there are none."""
+
+    type: Literal["trial"] = "trial"
+    steps: tuple[Annotated[Step, by_type(STEP_TYPES, "step"), SerializeAsAny()], ...] = Field(
+        min_length=1, max_length=50
+    )
+
+
+StepOrTrial = Annotated[Step | Trial, by_type({**STEP_TYPES, "trial": Trial}, "step"), SerializeAsAny()]

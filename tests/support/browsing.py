@@ -1,0 +1,56 @@
+"""What a person does in a real browser."""
+
+import io
+
+import numpy as np
+import soundfile
+from playwright.sync_api import expect
+
+# Our own clock of how long each track was playing, which shares nothing with the product's log.
+STOPWATCH = """() => {
+  const deck = document.getElementById("deck");
+  let last = performance.now();
+  setInterval(() => {
+    const now = performance.now();
+    if (!deck.paused && !deck.seeking && deck.readyState > 2) {
+      const key = "played " + deck.src.split("/").at(-2);
+      sessionStorage[key] = +(sessionStorage[key] ?? 0) + (now - last) / 1000;
+    }
+    last = now;
+  }, 10);
+}"""
+
+
+def go_on(page, name="Continue"):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).click()
+
+
+def pass_sound_check(page):
+    """Counts the tones in the sound itself."""
+    address = page.locator("audio").evaluate("audio => audio.src")
+    samples, rate = soundfile.read(io.BytesIO(page.request.get(address).body()))
+    loud = np.abs(samples).reshape(-1, rate // 50).max(axis=1) > 0.1
+    page.get_by_label(str(np.sum(loud[1:] & ~loud[:-1])), exact=True).check()
+    go_on(page)
+
+
+def pick(page, count):
+    for number in range(count):
+        page.locator("#found").get_by_role("checkbox").nth(number).check()
+    go_on(page)
+
+
+def answer_all(scope, rng):
+    """Clicks a random option of each question, and returns the codes by wording."""
+    clicked = {}
+    for question in scope.locator("fieldset:has([type=radio])").all():
+        option = rng.choice(question.get_by_role("radio").all())
+        option.check()
+        clicked[question.locator("legend").inner_text()] = option.get_attribute("value")
+    return clicked
+
+
+def hear(track):
+    track.get_by_role("button", name="Play").click()
+    expect(track.get_by_text("Heard")).to_be_visible()

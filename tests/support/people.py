@@ -1,0 +1,122 @@
+"""Study files for tests, and a participant who fills in the real pages."""
+
+import re
+from datetime import timedelta
+
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from common.documents import dump_yaml, load_yaml
+from studies import demo, versions
+from studies.export.bundle import export
+from studies.flow.visit import Visit
+from studies.steps import page_for
+from tests.support.site import read_table
+
+DIVERSITY = (demo.EXAMPLES / "diversity.yaml").read_text().replace("catalog: demo", "catalog: music")
+QUESTIONS = """
+slug: questions
+title: Some questions
+participants: 100
+factors:
+  group: {levels: {a: {}, b: {}, c: {}}}
+instruments:
+  calm:
+    component: SC
+    scale: agreement5
+    items:
+      calm_1: I am calm.
+      calm_2: {text: I am tense., reverse: true}
+  closing:
+    component: EXP
+    items:
+      comment: {type: text, text: 'Anything else?', required: false}
+steps:
+  - {type: consent, text: I agree.}
+  - {type: questionnaire, ask: [calm]}
+  - {type: questionnaire, ask: [closing]}
+  - {type: finish, text: The end.}
+"""
+PLAYLIST = """
+slug: playlist
+title: A playlist
+catalog: music
+participants: 100
+recommender: {algorithm: content, length: 4}
+steps:
+  - {type: consent, text: I agree.}
+  - {type: pick_tracks, count: 2}
+  - type: trial
+    steps:
+      - {type: playlist, listen: {tracks: 2, seconds: 3}, ask_per_track: [liking, familiarity]}
+      - {type: questionnaire, ask: [perceived_diversity]}
+  - {type: finish}
+"""
+
+
+def changed(source, **changes):
+    """The study file with some top-level keys replaced, each given as YAML text or as a value."""
+    values = {key: load_yaml(value) if isinstance(value, str) else value for key, value in changes.items()}
+    return dump_yaml({**load_yaml(source), **values})
+
+
+def launch(source, owner=None, **changes):
+    study = versions.save_draft(changed(source, **changes), owner)
+    versions.launch(study)
+    return study
+
+
+def exported(study, folder, table, cohort="real"):
+    export(study, folder, cohort)
+    return read_table(folder, table)
+
+
+class Person:
+    def __init__(self, study, address=None):
+        self.study, self.client, self.numbers = study, Client(enforce_csrf_checks=True), 0
+        self.open(address)
+
+    def open(self, address=None):
+        self.address = address or self.study.path
+        self.html = self.client.get(self.address).content.decode()
+        return self
+
+    def hidden(self):
+        return dict(re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', self.html))
+
+    def send(self, hidden=None, **fields):
+        response = self.client.post(self.address, {**(hidden or self.hidden()), **fields}, follow=True)
+        assert response.status_code == 200
+        self.html = response.content.decode()
+        if response.redirect_chain:
+            self.address = response.redirect_chain[-1][0]
+        return self
+
+    def consent(self):
+        self.ticket = self.hidden()["ticket"]
+        return self.send(agree="1")
+
+    @property
+    def row(self):
+        return self.study.participants.get(ticket=self.ticket)
+
+    @property
+    def page(self):
+        row = self.row
+        return page_for(Visit(self.study, row, versions.open_version(row.version_id), timezone.now()))
+
+    def wait(self, seconds):
+        """As if this much time had passed since the page was shown."""
+        earlier = {name: F(name) - timedelta(seconds=seconds) for name in ("step_started", "last_seen")}
+        self.study.participants.filter(ticket=self.ticket).update(**earlier)
+        return self
+
+    def event(self, kind="progress", **fields):
+        self.numbers += 1
+        where = {"page_load": "a", "number": self.numbers, "position": self.row.position}
+        return {**where, "type": kind, "client_time": 1e9 + 100 * self.numbers, **fields}
+
+    def report(self, *events):
+        body = {"participant": self.row.code, "events": events}
+        return self.client.post(f"{self.study.path}events", body, content_type="application/json")
