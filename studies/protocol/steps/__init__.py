@@ -1,13 +1,10 @@
 """The registry of step types, by their settings. What a step shows is in `studies.steps`."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, SerializeAsAny
 
-from common.codebook import Column
 from common.documents import Schema, by_type
-from common.texts import Name, Text
-from questionnaires.rules import Rule
 from studies.protocol.steps.base import Step
 from studies.protocol.steps.ends import Consent, Finish
 from studies.protocol.steps.hearing import SoundCheck
