@@ -1,6 +1,6 @@
 """Building an index from a catalog's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +19,17 @@ from recommender.engine.storage import Store
 
 
 @dataclass
+class Dated:
+    """The listens whose time is known, with one entry for each."""
+
+    listener: NDArray[Any]
+    """The row of `Columns.plays`."""
+    row: NDArray[Any]
+    time: NDArray[Any]
+    """Unix seconds."""
+
+
+@dataclass
 class Columns:
     """A catalog as columns, each with one entry per track, in the order of the track ids. Unknown is NaN."""
 
@@ -27,16 +38,31 @@ class Columns:
     seconds: NDArray[Any] | None = None
     """The length of each clip."""
     attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """Single numbers: `year`, `popularity`, `tempo` and so on."""
+    """Single numbers: `year`, `popularity`, `duration` (seconds), `tempo`, `valence`, `energy` and so on."""
     dense: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """A matrix for each dense aspect, `features` among them."""
+    """A matrix for each dense aspect: `features`, `timbre`, `rhythm`, `harmony` and imported embeddings."""
     tags: Sequence[Sequence[str]] | None = None
     plays: csr_array | None = None
     """Listeners by tracks."""
+    genres: Sequence[Sequence[str]] | None = None
+    """Those of a track's tags that are genres."""
+    ratings: csr_array | None = None
+    """Shaped like `plays`."""
+    dated: Dated | None = None
+    listener_countries: Sequence[str] | None = None
+    """For each row of `plays`, an ISO 3166 alpha-2 code, or nothing."""
+    listener_numbers: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """For each row of `plays`: `age`, `openness` and so on."""
+    playlists: csr_array | None = None
+    """Playlists by tracks."""
+    playlist_titles: Sequence[str] = ()
 
 
-def build_index(parent: Path, columns: Columns) -> Path:
-    """Write the index into a new folder in `parent`, named by its content, and return that folder."""
+def build_index(parent: Path, columns: Columns, algorithms: Iterable[str] | None = None) -> Path:
+    """Write the index into a new folder in `parent`, named by its content, and return that folder.
+
+    It serves the named `algorithms`, or all of them.
+    """
     ids = columns.texts["track_id"]
     if any(first >= second for first, second in pairwise(ids)):
         raise ValueError("Track ids must be distinct and sorted.")
@@ -47,8 +73,8 @@ def build_index(parent: Path, columns: Columns) -> Path:
         _write_aspects(store, columns)
         index = Index(store)
         search.write(index)
-        for algorithm in ALGORITHMS.values():
-            algorithm.train(index)
+        for name in ALGORITHMS if algorithms is None else algorithms:
+            ALGORITHMS[name].train(index)
         target = parent / store.seal()
         try:
             folder.rename(target)
