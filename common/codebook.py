@@ -7,7 +7,7 @@ Component = Literal["OSA", "SSA", "EXP", "INT", "PC", "SC"]
 """Knijnenburg's objective and subjective system aspects, experience, interaction, and personal and
 situational characteristics."""
 
-Role = Literal["id", "design", "factor", "metric", "item", "score", "behavior", "record"]
+Role = Literal["id", "design", "factor", "metric", "item", "score", "behavior", "choice", "flag", "exclusion", "record"]
 
 
 @dataclass(frozen=True)
@@ -24,3 +24,5 @@ class Column:
     keying: Literal["", "forward", "reverse"] = ""
     free_text: bool = False
     note: str = ""
+    baseline: bool = False
+    """Whether it is settled before a condition can show, so that no condition can have changed it."""
