@@ -1,13 +1,31 @@
 """Text that a researcher writes for participants, in one language or in several."""
 
+import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
-from pydantic import GetCoreSchemaHandler, StringConstraints, ValidationInfo
+from pydantic import AfterValidator, GetCoreSchemaHandler, StringConstraints, ValidationInfo
 from pydantic_core import core_schema
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z]([a-z0-9_]{0,48}[a-z0-9])?$")]
 """A name that becomes a column, so it must be valid in pandas formulas, R and SPSS."""
+
+
+def language_code(code: object) -> str:
+    if not (isinstance(code, str) and re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})?", code)):
+        raise ValueError(f"'{code}' is no language code, such as en, de or pt-br.")
+    return code.lower()
+
+
+Language = Annotated[str, AfterValidator(language_code)]
+
+
+def closest(language: str, offered: Collection[str]) -> str | None:
+    """That language if it is offered, or else another form of it: de for de-at, and pt-br for pt."""
+    base = language.partition("-")[0]
+    forms = (each for each in offered if each.partition("-")[0] == base)
+    return next((each for each in (language, base, *forms) if each in offered), None)
 
 
 class Text(str):
@@ -28,10 +46,13 @@ class Text(str):
             return cls(value)
         if not (isinstance(value, dict) and value and all(isinstance(v, str) for v in value.values())):
             raise ValueError("This should be text. If it contains ': ', put it in quotes.")
-        if odd := [key for key in value if not (isinstance(key, str) and len(key.split("-")[0]) in (2, 3))]:
-            raise ValueError(f"'{odd[0]}' is no language code. If the text contains ': ', put it in quotes.")
-        text = cls(value.get((info.context or {}).get("language"), next(iter(value.values()))))
-        text.translations = dict(value)
+        try:
+            translations = {language_code(key): each for key, each in value.items()}
+        except ValueError as error:
+            raise ValueError(f"{error} If the text contains ': ', put it in quotes.") from None
+        language = closest((info.context or {}).get("language") or "", translations)
+        text = cls(translations[language or next(iter(translations))])
+        text.translations = translations
         return text
 
     @classmethod

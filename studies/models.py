@@ -1,7 +1,9 @@
 import secrets
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 
 from common.models import Shared
@@ -88,13 +90,22 @@ class Participant(models.Model):
     cohort = models.CharField(max_length=10, choices=Cohort)
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     seed = models.BigIntegerField(default=random_seed)
+    language = models.CharField(max_length=12, default="en")
+
+    recruiter_id = models.CharField(max_length=100, blank=True, help_text="For payment only. It can be purged.")
+    submission_id = models.CharField(max_length=100, blank=True, help_text="Prolific's. It is purged likewise.")
+    recruiter_key = models.CharField(
+        max_length=64, blank=True, help_text="A keyed hash of the id or invitation, which outlasts a purge."
+    )
 
     position = models.PositiveIntegerField(default=0, help_text="In the timeline.")
     turn = models.PositiveIntegerField(default=0, help_text="Counts accepted forms. Each form names its turn.")
     scratch = models.JSONField(default=dict, help_text="What the current step remembers between its turns.")
     profile = models.JSONField(default=dict)
+    fetched_audio = models.BooleanField(default=False, help_text="Whether the server ever sent them a track.")
 
     cell = models.TextField(blank=True, help_text="The between levels as one label. Empty until assigned.")
+    stratum = models.CharField(max_length=100, blank=True, help_text="The answer within which they were balanced.")
     levels = models.JSONField(default=dict, help_text="The level of each between factor.")
     order_number = models.PositiveSmallIntegerField(default=0, help_text="The row of the Latin square.")
     trials = models.JSONField(default=list, help_text="The within levels of each trial.")
@@ -103,16 +114,74 @@ class Participant(models.Model):
     step_started = models.DateTimeField()
     last_seen = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
+    due_from = models.DateTimeField(null=True, blank=True, help_text="Set only while they are between two visits.")
+    due_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="one_participant_per_ticket")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "ticket"], name="one_participant_per_ticket"),
+            models.UniqueConstraint(
+                fields=["study", "cohort", "recruiter_key"],
+                condition=~models.Q(recruiter_key=""),
+                name="one_enrollment_per_person",
+            ),
+        ]
         indexes = [models.Index(fields=["study", "cohort", "status", "cell", "order_number"])]
 
     def __str__(self) -> str:
         return self.code
 
-    def levels_in(self, trial: int) -> dict[str, str]:
+    def levels_in(self, trial: int) -> dict[str, Any]:
         return {**self.levels, **(self.trials[trial - 1] if trial else {})}
+
+    @classmethod
+    def under_way(cls, now: datetime, lapse_minutes: int) -> models.Q:
+        """Those who were active recently, or whose next visit is still to come."""
+        recent = models.Q(due_until=None, last_seen__gte=now - timedelta(minutes=lapse_minutes))
+        return models.Q(status=cls.Status.ACTIVE) & (recent | models.Q(due_until__gte=now))
+
+    def has_dropped(self, now: datetime, lapse_minutes: int) -> bool:
+        """Whether they are active in name only: `under_way` leaves them out."""
+        expected_until = self.due_until or self.last_seen + timedelta(minutes=lapse_minutes)
+        return self.status == self.Status.ACTIVE and now > expected_until
+
+    def may_store(self) -> bool:
+        """False if they have withdrawn. Otherwise a withdrawal waits for the end of this transaction."""
+        row = Participant.objects.filter(pk=self.pk).exclude(status=self.Status.WITHDRAWN)
+        return row.select_for_update(no_key=True).exists()
+
+
+class Invitation(models.Model):
+    """A link with which one person can enroll."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=12, unique=True, default=random_code)
+    label = models.CharField(max_length=100, blank=True, help_text="Whose it is. It becomes their recruiter id.")
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+    @property
+    def link(self) -> str:
+        return f"{self.study.link}?invitation={self.token}"
+
+
+class VisitRecord(models.Model):
+    """One sitting, which is what gets paid. It outlasts a withdrawal."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="visits", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    started = models.DateTimeField()
+    ended = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=16, blank=True, help_text="Empty until it has ended.")
+    credit = models.CharField(max_length=200, blank=True, help_text="'due', 'granted', or why SONA did not grant it.")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["participant", "number"], name="one_visit_per_number")]
+
+    def __str__(self) -> str:
+        return f"Visit {self.number}"
 
 
 class StepRecord(models.Model):
@@ -138,6 +207,7 @@ class TrackList(models.Model):
     position = models.PositiveIntegerField()
     side = models.PositiveSmallIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
+    change = models.CharField(max_length=16, blank=True, help_text="What the participant did to get this revision.")
     levels = models.JSONField()
     settings = models.JSONField()
     profile = models.JSONField()
@@ -156,6 +226,12 @@ class TrackList(models.Model):
 
     def __str__(self) -> str:
         return f"List at step {self.position + 1}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """A list that was being made while its participant withdrew is not kept."""
+        with transaction.atomic():
+            if self.participant.may_store():
+                super().save(*args, **kwargs)
 
     @property
     def track_ids(self) -> list[str]:

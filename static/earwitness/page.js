@@ -8,7 +8,7 @@ const saved = stored(() => JSON.parse(sessionStorage[draftKey]));
 export const draft = saved?.turn === session.turn && !("posted" in session) ? saved : { turn: session.turn, fields: [] };
 let leaving = false;
 
-const fields = () => [...form.elements].filter((field) => field.name && !["hidden", "submit"].includes(field.type));
+const fields = () => [...form.elements].filter((field) => field.name && !["hidden", "submit", "file"].includes(field.type));
 const checkable = (field) => field.type === "radio" || field.type === "checkbox";
 
 export function saveDraft() {

@@ -48,7 +48,7 @@ def _finish_step(visit: Visit, done: Done) -> list[str]:
         if following.position == visit.plan.gate + 1:
             versions.lock(visit.study.pk)
             assignment.assign(visit)
-            changed += ["cell", "levels", "order_number", "trials"]
+            changed += ["cell", "stratum", "levels", "order_number", "trials"]
         skipped = done.skip_trial and following.trial == place.trial
         if not skipped and (not following.step.when or following.step.when.holds(visit.values(following.trial))):
             participant.position = following.position

@@ -3,10 +3,16 @@ import shutil
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1280, "height": 860}}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+WCAG_22_AA = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+    "preload": False,  # it would fetch the audio
+}
 expect.set_options(timeout=30_000)
 
 
@@ -36,15 +42,36 @@ def new_page(chromium):
 
 
 @pytest.fixture
-def look(request):
-    """Checks that nothing scrolls sideways. Saves light and dark screenshots if a folder is set for them."""
+def look():
+    """Checks a page as it stands: no axe-core violation at WCAG 2.2 AA, and no sideways scrolling, also at 320 px.
+
+    Saves light and dark screenshots if a folder is set for them. The page must be able to run script.
+    """
 
     def check(page, name):
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+        size = page.viewport_size
+        for width in (320, size["width"]):
+            page.set_viewport_size({**size, "width": width})
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} at {width} px"
+        violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
+        assert not [(name, each["id"], node["html"]) for each in violations for node in each["nodes"]]
         if folder := os.environ.get("EARWITNESS_TEST_SCREENSHOTS"):
             for scheme in ("dark", "light"):
                 page.emulate_media(color_scheme=scheme)
-                path = Path(folder) / f"{name}-{page.viewport_size['width']}-{scheme}.png"
-                page.screenshot(path=path, animations="disabled")
+                page.screenshot(path=Path(folder) / f"{name}-{size['width']}-{scheme}.png", animations="disabled")
 
     return check
+
+
+@pytest.fixture
+def tab_to():
+    """Presses Tab until an element has the focus, which fails if the keyboard cannot reach it."""
+
+    def press(locator):
+        for _ in range(200):
+            if locator.evaluate("element => element === document.activeElement"):
+                return locator.page.keyboard
+            locator.page.keyboard.press("Tab")
+        pytest.fail(f"Tab never reaches {locator}")
+
+    return press
