@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from questionnaires.forms import Question
-from studies.models import Answer, Participant, Study
+from studies.models import Answer, Participant, Study, TrackList
 from studies.protocol.schema import Protocol
 from studies.protocol.timeline import Place
 from studies.versions import Plan
@@ -29,7 +29,7 @@ class Visit:
         return self.plan.timeline[self.participant.position]
 
     @property
-    def levels(self) -> dict[str, str]:
+    def levels(self) -> dict[str, Any]:
         return self.participant.levels_in(self.place.trial)
 
     @cached_property
@@ -77,6 +77,7 @@ class Done:
     """Changes to the participant's profile."""
     screened_out: bool = False
     skip_trial: bool = False
+    lists: list[TrackList] = field(default_factory=list)
 
 
 @dataclass
@@ -84,6 +85,8 @@ class Stay:
     """The form is accepted and the step goes on, remembering `scratch`."""
 
     scratch: dict[str, Any]
+    lists: list[TrackList] = field(default_factory=list)
+    """Revisions that the form brought about. They are stored only if it is the form that takes the turn."""
 
 
 @dataclass

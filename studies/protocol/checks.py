@@ -1,24 +1,21 @@
 """What must hold across the parts of a protocol, and between it and its catalog."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from common.codebook import Column
 from common.documents import Location, Problem
 from common.errors import InputError, suggest
-from questionnaires.items.choice import READ_AS_MISSING
 from questionnaires.psychometrics.syntax import ModelError, parse
 from questionnaires.rules import Rule
 from recommender.engine import settings as recommender_settings
 from recommender.engine.algorithms import ALGORITHMS
 from recommender.engine.index import Index
-from studies.protocol import columns, design
-from studies.protocol.schema import Protocol
-from studies.protocol.steps import Consent, Finish, PickTracks, Playlist, Trial
+from studies.protocol import columns, design, design_checks, timeline
+from studies.protocol.schema import Levels, Protocol
+from studies.protocol.steps import Consent, Finish, Step
 
-MAX_CONDITIONS = 256
-MAX_TRIALS = 24
 MAX_ITEMS_A_PAGE = 900  # a request may have 1,000 fields
 # Words that SPSS, R or Python reserve, and those that rules use.
 RESERVED = set(
@@ -28,18 +25,19 @@ RESERVED = set(
 
 
 def problems(protocol: Protocol) -> Iterator[Problem]:
-    if too_large := list(_size(protocol)):
-        yield from too_large
+    # The later checks go through the conditions, so these must be few and sound.
+    if unsound := list(design_checks.size(protocol)) or list(design_checks.factors(protocol)):
+        yield from unsound
         return
-    for check in (_order, _factors, _names, _rules, _model):
+    for check in (_order, design_checks.trial, _names, _rules, _model):
         yield from check(protocol)
+    for where, step, _ in protocol.all_steps():
+        yield from _under(where, step.problems(protocol))
+    yield from getattr(protocol, "problems", list)()
 
 
-def _size(protocol: Protocol) -> Iterator[Problem]:
-    if math.prod(len(factor.levels) for factor in protocol.factors.values()) > MAX_CONDITIONS:
-        yield Problem(("factors",), f"The factors give more than the limit of {MAX_CONDITIONS} conditions.")
-    elif len(design.combinations(protocol, "within")) > MAX_TRIALS:
-        yield Problem(("factors",), f"The within factors give more than the limit of {MAX_TRIALS} trials.")
+def _under(where: Location, found: Iterable[Problem]) -> Iterator[Problem]:
+    return (Problem((*where, *problem.location), problem.message) for problem in found)
 
 
 def _order(protocol: Protocol) -> Iterator[Problem]:
@@ -50,9 +48,6 @@ def _order(protocol: Protocol) -> Iterator[Problem]:
         for where, step, _ in steps:
             if isinstance(step, kind) and (where != ("steps", end) or step.when):
                 yield Problem(where, f"A study has one '{name}' step, {'last' if end else 'first'} and for everyone.")
-    trials = [number for number, step in enumerate(protocol.steps) if isinstance(step, Trial)]
-    if len(trials) > 1:
-        yield Problem(("steps", trials[1]), "A study has one 'trial'. To repeat it, add a within factor.")
     trial_began = False
     for where, step, in_trial in steps:
         trial_began |= in_trial
@@ -62,21 +57,6 @@ def _order(protocol: Protocol) -> Iterator[Problem]:
             yield Problem(where, "This step can turn people away, so it must come before the trial. Move it up.")
         if step.needs_catalog and protocol.catalog is None:
             yield Problem(where, f"A '{step.type}' needs music. Add 'catalog: NAME' at the top of the file.")
-
-
-def _factors(protocol: Protocol) -> Iterator[Problem]:
-    setter: dict[tuple[str, str], str] = {}
-    for name, factor in protocol.factors.items():
-        if factor.design == "within" and not any(isinstance(step, Trial) for step in protocol.steps):
-            yield Problem(("factors", name), "A within factor needs a step of type 'trial' to repeat. Add one.")
-        for level_name, level in factor.levels.items():
-            where = ("factors", name, "levels", level_name)
-            if level_name in READ_AS_MISSING:
-                yield Problem(where, f"pandas would read the level '{level_name}' as missing. Rename it.")
-            for part in ("recommender", "display"):
-                for key in sorted(getattr(level, part).model_fields_set):
-                    if (other := setter.setdefault((part, key), name)) != name:
-                        yield Problem((*where, part, key), f"The factor '{other}' sets this too. Keep it in one.")
 
 
 def _names(protocol: Protocol) -> Iterator[Problem]:
@@ -92,30 +72,42 @@ def _names(protocol: Protocol) -> Iterator[Problem]:
             yield Problem(location(name), f"The name '{name}' is reserved. Choose another.")
         elif count > 1:
             yield Problem(location(name), f"Two things would fill the column '{name}'. Rename one.")
-    asked: set[str] = set()
-    for where, step, _ in protocol.all_steps():
-        for name in (*step.asks, *step.asks_per_track):
+    asked = {name for _, step, _ in protocol.all_steps() for name in step.asks_per_track}
+    longest = max(protocol.list_lengths)
+    recorded: dict[tuple[bool, str], Step] = {}
+    for where, step, in_trial in protocol.all_steps():
+        for name in step.asks:
             if name in asked:
                 yield Problem(where, f"'{name}' is asked twice, and would overwrite its own columns. Ask it once.")
             asked.add(name)
+        for column in step.columns():
+            other = recorded.setdefault((in_trial, column.name), step)
+            if other is not step and not (step.when and other.when) and column.role != "record":
+                yield Problem(where, f"An earlier step fills the column '{column.name}' too. Keep one, or use 'when'.")
         once, per_track = (
             sum(len(protocol.instruments[name].items) for name in names) for names in (step.asks, step.asks_per_track)
         )
-        longest = max(protocol.settings_for(levels).length for levels in design.combinations(protocol))
         if once + per_track * longest > MAX_ITEMS_A_PAGE:
             yield Problem(where, f"This page would pass the limit of {MAX_ITEMS_A_PAGE} items. Ask fewer.")
 
 
 def _rules(protocol: Protocol) -> Iterator[Problem]:
     steps = list(protocol.all_steps())
-    gate = max((number for number, (_, step, _) in enumerate(steps) if step.screens), default=0)
-    factors = [(table, column) for table, column in columns.own_columns(protocol) if column.role == "factor"]
+    gate = max((number for number, (_, step, _) in enumerate(steps) if timeline.is_gate(protocol, step)), default=0)
+    factors = design.factor_columns(protocol)
     answers: dict[str, Column] = {}
     for number, (where, step, in_trial) in enumerate(steps):
         levels = {c.name: c for table, c in factors if number > gate and (in_trial or table == "participants")}
         yield from _rule(step.when, (*where, "when"), answers | levels)
-        answers |= {column.name: column for name in step.asks for column in protocol.instruments[name].columns(name)}
+        answers |= protocol.answer_columns(step)
         yield from _rule(getattr(step, "require", None), (*where, "require"), answers)
+    before_trial = takewhile(lambda each: not each[2], steps)
+    early = {name: column for _, step, _ in before_trial for name, column in protocol.answer_columns(step).items()}
+    for number, rule in enumerate(protocol.stratify_by):
+        yield from _rule(rule, ("stratify_by", number), early)
+    exported = {column.name: column for table in ("participants", "trials") for column in columns.tables(protocol)[table]}
+    for where, rule in getattr(protocol, "rules", list)():
+        yield from _rule(rule, where, exported)
 
 
 def _rule(rule: Rule | None, where: Location, known: dict[str, Column]) -> Iterator[Problem]:
@@ -153,16 +145,11 @@ def catalog_problems(protocol: Protocol, index: Index) -> Iterator[Problem]:
     except InputError as error:
         yield Problem(("measure_on",), str(error))
         return
-    seeds = 0
-    for where, step, _ in protocol.all_steps():
-        if step.gives_seeds:
-            seeds = step.count if isinstance(step, PickTracks) else 1
-            if seeds > index.showable_count:
-                yield Problem(where, f"The catalog has only {index.showable_count} tracks to pick from.")
-        listen = step.listen if isinstance(step, Playlist) else None
-        if listen and not index.has_audio:
-            yield Problem((*where, "listen"), "The catalog has no audio. Import some, or remove 'listen'.")
-        for levels in design.combinations(protocol) if step.shows_list else ():
+    seeds = shown = 0
+    for where, step, in_trial in protocol.all_steps():
+        yield from _under(where, step.catalog_problems(protocol, index))
+        seeds = step.seeds_given or seeds
+        for levels in protocol.list_conditions if step.shows_list else ():
             settings = protocol.settings_for(levels)
             for problem in recommender_settings.problems(settings, index, mix):
                 yield Problem(_origin(protocol, levels, problem.location), problem.message)
@@ -171,14 +158,21 @@ def catalog_problems(protocol: Protocol, index: Index) -> Iterator[Problem]:
             if settings.length + seeds > index.showable_count:
                 message = f"The catalog's {index.showable_count} tracks are too few for the seeds and this list."
                 yield Problem(_origin(protocol, levels, ("length",)), message)
-            if listen and listen.tracks > settings.length:
-                message = f"A list has only {settings.length} tracks. Lower 'tracks', or raise 'length'."
-                yield Problem((*where, "listen"), message)
+            if protocol.display_for(levels).popularity and index.popularity is None:
+                message = "The catalog has no popularity to show. Import listens or a popularity column."
+                yield Problem(_origin(protocol, levels, ("popularity",), "display"), message)
+        shown += step.most_tracks(protocol) * (design.trial_count(protocol) if in_trial else 1)
+    if not protocol.repeat_tracks and seeds + shown > index.showable_count:
+        message = f"A person can meet {seeds + shown} tracks, and the catalog has only {index.showable_count}."
+        yield Problem(("repeat_tracks",), message)
 
 
-def _origin(protocol: Protocol, levels: dict[str, str], setting: Location) -> Location:
+def _origin(protocol: Protocol, levels: Levels, setting: Location, part: str = "recommender") -> Location:
     """Where in the file a condition's setting comes from."""
     for name, level in levels.items():
-        if setting[0] in protocol.factors[name].levels[level].recommender.model_fields_set:
-            return ("factors", name, "levels", level, "recommender", *setting)
-    return ("recommender", *setting)
+        factor = protocol.factors[name]
+        if factor.sets and (part, factor.sets.split(".")[0]) == ("recommender", setting[0]):
+            return ("factors", name, "range")
+        if not factor.sets and setting[0] in getattr(factor.levels[level], part).model_fields_set:
+            return ("factors", name, "levels", level, part, *setting)
+    return (part, *setting)

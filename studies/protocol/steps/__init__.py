@@ -19,14 +19,17 @@ STEP_TYPES: dict[str, type[Step]] = {
     "playlist": Playlist,
     "finish": Finish,
 }
+AnyStep = Annotated[Step, by_type(STEP_TYPES, "step"), SerializeAsAny()]
 
 
 class Trial(Schema):
     """Steps that run once for each combination of the within factors' levels, or once if there are none."""
 
     type: Literal["trial"] = "trial"
-    steps: tuple[Annotated[Step, by_type(STEP_TYPES, "step"), SerializeAsAny()], ...] = Field(
-        min_length=1, max_length=50
+    steps: tuple[AnyStep, ...] = Field(min_length=1, max_length=50)
+    repeat: int = Field(1, ge=1, le=24, description="How often a person goes through all their trials.")
+    between: tuple[AnyStep, ...] = Field(
+        (), max_length=5, description="Shown between one trial and the next: a text, or a wait for the next visit."
     )
 
 

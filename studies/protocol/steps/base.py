@@ -1,13 +1,18 @@
 """What every step type's settings provide."""
 
-from typing import ClassVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
 from common.codebook import Column
-from common.documents import Schema
+from common.documents import Problem, Schema
 from common.texts import Text
 from questionnaires.rules import Rule
+from recommender.engine.index import Index
+
+if TYPE_CHECKING:
+    from studies.protocol.schema import Protocol
 
 
 class Step(Schema):
@@ -18,8 +23,14 @@ class Step(Schema):
 
     shows_list: ClassVar[bool] = False
     """Whether it shows recommendations, which only a trial can do."""
+    compares: ClassVar[bool] = False
+    """Whether it shows several lists together, so that no one of them is the trial's list."""
     needs_catalog: ClassVar[bool] = False
-    gives_seeds: ClassVar[bool] = False
+
+    @property
+    def seeds_given(self) -> int:
+        """The most seed tracks that it can give."""
+        return 0
 
     @property
     def screens(self) -> bool:
@@ -38,3 +49,15 @@ class Step(Schema):
     def columns(self) -> list[Column]:
         """What it records besides answers."""
         return []
+
+    def most_tracks(self, protocol: "Protocol") -> int:
+        """How many tracks its lists can hold, before any control is used."""
+        return 0
+
+    def problems(self, protocol: "Protocol") -> Iterator[Problem]:
+        """Why it cannot run in this study. Locations start at the step."""
+        yield from ()
+
+    def catalog_problems(self, protocol: "Protocol", index: Index) -> Iterator[Problem]:
+        """Why it cannot run on this catalog. Locations start at the step."""
+        yield from ()
