@@ -6,8 +6,7 @@ from random import Random
 from typing import Any
 
 from common.codebook import Column
-from recommender.engine.settings import value_of, with_value
-from studies.protocol.factors import VERSUS, Factor, crossed
+from studies.protocol.factors import VERSUS, Factor, changed, crossed, value_of
 from studies.protocol.schema import Levels, Protocol
 
 
@@ -32,7 +31,7 @@ def draw(protocol: Protocol, levels: Levels, rng: Random) -> dict[str, Any]:
         if factor.sets and name in levels:
             value = round(levels[name] + rng.uniform(-0.5, 0.5) * factor.part_width, 6)
             # Read back, since a setting that takes whole numbers rounds it.
-            drawn[name] = value_of(with_value(protocol.recommender, factor.sets, value), factor.sets)
+            drawn[name] = value_of(changed(protocol.recommender, {factor.sets: value}), factor.sets)
     return drawn
 
 

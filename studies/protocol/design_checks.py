@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from common.documents import Location, Problem
 from common.errors import InputError
 from questionnaires.items.choice import READ_AS_MISSING
-from recommender.engine.settings import Settings, with_value
+from recommender.engine.settings import Settings
 from studies.protocol import design
-from studies.protocol.factors import Controls
+from studies.protocol.factors import Controls, changed
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Trial
 
@@ -78,6 +78,6 @@ def _dials(protocol: Protocol, controls: Controls, where: Location) -> Iterator[
 def _movable(settings: Settings, path: str, ends: Sequence[float], where: Location) -> Iterator[Problem]:
     try:
         for value in ends:
-            with_value(settings, path, value)
+            changed(settings, {path: value})
     except InputError as error:
         yield Problem(where, str(error))

@@ -10,8 +10,8 @@ from common.documents import Location, Schema
 from common.texts import Name
 from questionnaires.instruments import Instrument
 from questionnaires.rules import Rule
-from recommender.engine.settings import Settings, with_value
-from studies.protocol.factors import Controls, Display, Factor, Level, crossed
+from recommender.engine.settings import Settings
+from studies.protocol.factors import Controls, Display, Factor, Level, changed, crossed
 from studies.protocol.fieldwork import Fieldwork
 from studies.protocol.steps import Step, StepOrTrial, Trial
 
@@ -70,17 +70,15 @@ class Protocol(Fieldwork):
         return {column.name: column for name in step.asks for column in self.instruments[name].columns(name)}
 
     def settings_for(self, levels: Levels) -> Settings:
-        settings = _changed(self.recommender, [level.recommender for level in self.levels_of(levels)])
-        for name, factor in self.factors.items():
-            if factor.sets and name in levels:
-                settings = with_value(settings, factor.sets, levels[name])
-        return settings
+        settings = _overridden(self.recommender, [level.recommender for level in self.levels_of(levels)])
+        drawn = {factor.sets: levels[name] for name, factor in self.factors.items() if factor.sets and name in levels}
+        return changed(settings, drawn) if drawn else settings
 
     def display_for(self, levels: Levels) -> Display:
-        return _changed(self.display, [level.display for level in self.levels_of(levels)])
+        return _overridden(self.display, [level.display for level in self.levels_of(levels)])
 
     def controls_for(self, levels: Levels) -> Controls:
-        return _changed(self.controls, [level.controls for level in self.levels_of(levels)])
+        return _overridden(self.controls, [level.controls for level in self.levels_of(levels)])
 
     def levels_of(self, levels: Levels) -> list[Level]:
         """A drawn value, or a group of levels shown side by side, is no level."""
@@ -89,5 +87,5 @@ class Protocol(Fieldwork):
         ]
 
 
-def _changed(base: S, changes: list[S]) -> S:
+def _overridden(base: S, changes: list[S]) -> S:
     return base.model_copy(update={key: getattr(each, key) for each in changes for key in each.model_fields_set})
