@@ -13,7 +13,7 @@ from recommender.models import Catalog, find_catalog, index_folder
 from studies.models import Study, Version
 from studies.protocol import reading
 from studies.protocol.schema import Protocol
-from studies.protocol.timeline import Place, timeline
+from studies.protocol.timeline import Place, gate, timeline
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class Plan:
 
     @cached_property
     def gate(self) -> int:
-        """The position of the last step that can turn people away."""
-        return max(place.position for place in self.timeline if place.step.screens)
+        return gate(self.protocol)
 
     @property
     def index(self) -> Index:

@@ -59,7 +59,7 @@ def _submit(request: HttpRequest, visit: Visit) -> HttpResponse:
     with suppress(ValidationError):  # a garbled log must not cost anyone their answers
         events.store(visit, events.BATCH.validate_json(form.get("events") or "[]"))
     if form.get("turn") == str(participant.turn):
-        outcome = page_for(visit).accept(form)
+        outcome = page_for(visit, request.FILES).accept(form)
         if isinstance(outcome, Again):
             return _render_step(request, visit, {**outcome.context, "errors": outcome.errors, "posted": True})
         advancing.commit(visit, outcome)

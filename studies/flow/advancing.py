@@ -6,7 +6,7 @@ from django.db.models import F
 from studies import versions
 from studies.flow import assignment
 from studies.flow.visit import Done, Stay, Visit
-from studies.models import Answer, Participant, StepRecord
+from studies.models import Answer, Participant, StepRecord, TrackList
 
 
 @transaction.atomic
@@ -18,6 +18,7 @@ def commit(visit: Visit, outcome: Done | Stay) -> bool:
     scratch = outcome.scratch if isinstance(outcome, Stay) else {}
     if not this_turn.update(turn=F("turn") + 1, last_seen=visit.now, scratch=scratch):
         return False
+    TrackList.objects.bulk_create(outcome.lists)
     if isinstance(outcome, Done):
         row.update(**{name: getattr(participant, name) for name in _finish_step(visit, outcome)})
     return True

@@ -1,7 +1,7 @@
 """Random, balanced assignment to conditions. Callers hold the study's lock."""
 
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import datetime
 from random import Random
 
 from django.db.models import Count, Q, QuerySet
@@ -13,9 +13,9 @@ from studies.protocol.schema import Levels, Protocol
 
 
 def holding_places(study_id: int, cohort: str, protocol: Protocol, now: datetime) -> QuerySet[Participant]:
-    """Those who finished or were active recently. The places of the others have lapsed."""
-    recent = Q(status=Participant.Status.ACTIVE, last_seen__gte=now - timedelta(minutes=protocol.lapse_minutes))
-    return Participant.objects.filter(Q(status=Participant.Status.FINISHED) | recent, study=study_id, cohort=cohort)
+    """Those who finished or are under way. The places of the others have lapsed."""
+    holding = Q(status=Participant.Status.FINISHED) | Participant.under_way(now, protocol.lapse_minutes)
+    return Participant.objects.filter(holding, study=study_id, cohort=cohort)
 
 
 def assign(visit: Visit) -> None:

@@ -105,7 +105,9 @@ def _rules(protocol: Protocol) -> Iterator[Problem]:
     early = {name: column for _, step, _ in before_trial for name, column in protocol.answer_columns(step).items()}
     for number, rule in enumerate(protocol.stratify_by):
         yield from _rule(rule, ("stratify_by", number), early)
-    exported = {column.name: column for table in ("participants", "trials") for column in columns.tables(protocol)[table]}
+    exported = {
+        column.name: column for table in ("participants", "trials") for column in columns.tables(protocol)[table]
+    }
     for where, rule in getattr(protocol, "rules", list)():
         yield from _rule(rule, where, exported)
 

@@ -47,7 +47,9 @@ def factors(protocol: Protocol) -> Iterator[Problem]:
             if level_name in READ_AS_MISSING:
                 yield Problem(where, f"pandas would read the level '{level_name}' as missing. Rename it.")
             yield from _dials(protocol, level.controls, where)
-            sets += [((*where, part, key), part, key) for part in PARTS for key in getattr(level, part).model_fields_set]
+            sets += [
+                ((*where, part, key), part, key) for part in PARTS for key in getattr(level, part).model_fields_set
+            ]
         for place, part, key in sorted(sets):
             other = setter.setdefault((part, key), name)
             # Two continuous factors can move different weights of one setting.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from studies.flow.visit import Visit
-from studies.steps.base import Page
+from studies.steps.base import Files, Page
 from studies.steps.pick_tracks import PickTracksPage
 from studies.steps.playlist import PlaylistPage
 from studies.steps.questionnaire import QuestionnairePage
@@ -17,5 +17,5 @@ PAGES: dict[str, type[Page[Any]]] = {
 }
 
 
-def page_for(visit: Visit) -> Page[Any]:
-    return PAGES.get(visit.place.step.type, Page)(visit, visit.place.step)
+def page_for(visit: Visit, files: Files | None = None) -> Page[Any]:
+    return PAGES.get(visit.place.step.type, Page)(visit, visit.place.step, files)

@@ -1,5 +1,6 @@
 """What every step type provides."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -9,13 +10,15 @@ from studies.flow.visit import Again, Done, Stay, Visit
 from studies.protocol.steps import Step
 
 S = TypeVar("S", bound=Step)
+Files = Mapping[str, Any]
+"""Those that came with the form, by field."""
 
 
 class Page(Generic[S]):
     """One step for one participant. Its template is `studies/steps/<type>.html`."""
 
-    def __init__(self, visit: Visit, step: S) -> None:
-        self.visit, self.step = visit, step
+    def __init__(self, visit: Visit, step: S, files: Files | None = None) -> None:
+        self.visit, self.step, self.files = visit, step, files or {}
 
     def show(self) -> dict[str, Any]:
         """The template's context."""
