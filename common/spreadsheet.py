@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, TextIO
 
 _RISKY = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠", "'")
@@ -16,10 +17,13 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and text.startswith(_RISKY, 1) else text
 
 
+@lru_cache(maxsize=4096)  # so equal values, such as 1, 1.0 and True, must be written alike
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return '"' + guard(value).replace('"', '""') + '"' if value else ""
-    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+    if isinstance(value, float):
+        return str(value + 0.0).removesuffix(".0") if math.isfinite(value) else ""
+    if value is None:
         return ""
     if isinstance(value, datetime):
         return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
+    "rest_framework.authtoken",
 ]
 
 MIDDLEWARE = [
@@ -123,6 +124,14 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Earwitness",
+    "DESCRIPTION": "Studies, their progress and their exports.",
+    "VERSION": "1",
+    "SERVE_URLCONF": "studies.api.urls",
+    "SERVE_INCLUDE_SCHEMA": False,
 }
 
 EARWITNESS_OWN_WORKER = not env.str("CELERY_BROKER_URL", "")
