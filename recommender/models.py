@@ -53,6 +53,8 @@ class Track(models.Model):
     license = models.TextField(blank=True)
     credit = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)
+    genres = models.JSONField(default=list, blank=True, help_text="Those of its tags that are genres.")
+    playlists = models.JSONField(default=dict, blank=True, help_text="Its position in each playlist, by key.")
     features = models.JSONField(default=dict, blank=True, help_text="Imported audio descriptors, by name.")
     attributes = models.JSONField(default=dict, blank=True, help_text="Other numbers, such as popularity.")
     vectors = models.JSONField(default=dict, blank=True, help_text="A vector for each dense aspect.")
@@ -67,18 +69,48 @@ class Track(models.Model):
         return f"{self.artist} – {self.title}" if self.artist else self.title or self.track_id
 
 
-class Listen(models.Model):
-    catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="listens", db_index=False)
-    key = models.BigIntegerField(help_text="A hash of listener, track and time, so that imports repeat safely.")
-    listener = models.TextField()
-    track = models.ForeignKey(Track, models.CASCADE, related_name="listens")
-    count = models.FloatField(default=1)
-    rating = models.FloatField(null=True, blank=True)
-    time = models.DateTimeField(null=True, blank=True)
-    country = models.TextField(blank=True)
+class Playlist(models.Model):
+    catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="playlists", db_index=False)
+    key = models.CharField(max_length=Track.ID_LENGTH)
+    title = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["catalog", "key"], name="one_listen_per_key")]
+        constraints = [models.UniqueConstraint(fields=["catalog", "key"], name="one_playlist_per_key")]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+
+class Listener(models.Model):
+    """A person in imported history, never a participant."""
+
+    catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="listeners", db_index=False)
+    name = models.CharField(max_length=Track.ID_LENGTH)
+    country = models.CharField(max_length=2, blank=True)
+    numbers = models.JSONField(default=dict, blank=True, help_text="Age and personality scores, by name.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["catalog", "name"], name="one_listener_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Listen(models.Model):
+    """What one listener did with one track at one time, so that a repeated import adds nothing."""
+
+    listener = models.ForeignKey(Listener, models.CASCADE, related_name="listens", db_index=False)
+    # Tracks go only with their catalog, which takes the listens too. A constraint would need an index in
+    # random order, which slows large imports down as they grow.
+    track = models.ForeignKey(Track, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
+    time = models.FloatField(default=0, help_text="Unix seconds, or 0 if unknown.")
+    count = models.FloatField(default=1)
+    rating = models.FloatField(null=True, blank=True)
+    rows = models.IntegerField(default=1, help_text="How many rows of a table it sums up.")
+    origin = models.BigIntegerField(help_text="Rows of one origin add up; those of a later one replace them.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["listener", "track", "time"], name="one_listen_per_time")]
 
     def __str__(self) -> str:
         return f"Listen {self.pk}"

@@ -1,12 +1,13 @@
 """What an audio file says about itself: its tags, or its name where they are missing."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tinytag import TinyTag, TinyTagException
 
-from common.cells import year_of
+from common.cells import MISSING, year_of
 
 
 def read_tags(path: Path) -> dict[str, Any]:
@@ -20,15 +21,18 @@ def read_tags(path: Path) -> dict[str, Any]:
         "artist": printable(tag.artist) or printable(tag.albumartist) or printable(tag.composer) or artist,
         "album": printable(tag.album),
         "year": year_of(tag.year or ""),
-        "tags": split_tags(printable(tag.genre)),
+        "tags": list(split_tags(printable(tag.genre))),
+        "genres": list(split_tags(printable(tag.genre))),
         "license": printable(next(iter(tag.other.get("license", [])), "")),
         "credit": printable(next(iter(tag.other.get("copyright", [])), "")),
     }
 
 
-def split_tags(text: str) -> list[str]:
-    tags = (tag.strip(" '\"[]").casefold() for tag in re.split(r"[;,|]", text))
-    return sorted(set(filter(None, tags)))
+@lru_cache(maxsize=4096)
+def split_tags(text: str) -> tuple[str, ...]:
+    """From a list with commas, semicolons or bars, or from Python's notation for one."""
+    tags = {tag.strip(" '\"[]").casefold() for tag in re.split(r"[;,|]", text)}
+    return tuple(sorted(tags - MISSING))
 
 
 def printable(text: str | None) -> str:

@@ -35,8 +35,7 @@ def match(index: Index, track_id: str, artist: str, title: str) -> int | None:
     for spelling in (track_id, spotify[1], f"spotify:track:{spotify[1]}") if spotify else (track_id,):
         if spelling and (row := index.find(spelling)) is not None:
             return row
-    of_artists = index.store.facts["of_artists"]
-    if not (artist and (title or of_artists)):
+    if not artist or not ((of_artists := index.store.facts["of_artists"]) or title):
         return None
     wanted = np.frombuffer(_hashes(artist, "" if of_artists else title), "<u8")
     # Without a title to confirm it, the first part of a name is no match: Simon & Garfunkel is not Simon.

@@ -2,48 +2,23 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from common.errors import InputError
 from common.home import write_whole
 from common.progress import Progress
 from recommender.audio.tags import printable, read_tags
+from recommender.importers.audio_files import UNREADABLE, AudioFile
 from recommender.importers.summary import Summary
 from recommender.models import Catalog, Track, clip_path
-
-SUFFIXES = {".mp3", ".flac", ".ogg", ".oga", ".opus", ".wav", ".aif", ".aiff"}
-UNREADABLE = {".m4a", ".aac", ".wma", ".mp4", ".ape", ".wv"}
-
-
-@dataclass(frozen=True)
-class AudioFile:
-    path: Path
-    name: str
-    """Its path below the folder that was given."""
-
-    @property
-    def track_id(self) -> str:
-        return self.name.rpartition(".")[0][-Track.ID_LENGTH + 10 :]
-
-
-def find_audio(path: Path) -> Iterator[AudioFile]:
-    base = path if path.is_dir() else path.parent
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        relative = file.relative_to(base)
-        hidden = any(part.startswith(".") or part == "__MACOSX" for part in relative.parts)
-        if file.suffix.lower() in SUFFIXES | UNREADABLE and not hidden and not file.is_dir():
-            yield AudioFile(file.absolute(), printable(relative.as_posix()))
 
 
 def import_audio(
     catalog: Catalog, files: list[AudioFile], seconds: float | None, summary: Summary, progress: Progress
 ) -> None:
-    sources = catalog.tracks.exclude(clip="").values_list("track_id", "clip", "source")
-    done = {source["sha256"] for _, _, source in sources if source["clip_seconds"] == seconds}
+    sources = list(catalog.tracks.exclude(clip="").values_list("track_id", "clip", "source")) if files else []
+    done = {source["sha256"]: track_id for track_id, _, source in sources if source["clip_seconds"] == seconds}
     by_clip = {clip: (track_id, source["path"]) for track_id, clip, source in sources}
     by_source = {source[key]: track_id for track_id, _, source in sources for key in ("path", "sha256")}
     taken = {track_id for track_id, _, _ in sources}
@@ -51,7 +26,7 @@ def import_audio(
     # Threads use all cores here, because decoding, filtering and encoding release the interpreter's lock.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        outcomes = pool.map(lambda file: _analyze(file.path, seconds, done), files)
+        outcomes = pool.map(lambda file: _analyze(file, seconds, done), files)
         for number, (file, fields) in enumerate(zip(files, outcomes, strict=True), start=1):
             progress("Making clips", number, len(files))
             if isinstance(fields, str):
@@ -59,10 +34,10 @@ def import_audio(
             elif fields is not None:
                 source = fields["source"]
                 twin, twin_path = by_clip.get(fields["clip"], (None, None))
-                if twin is not None and twin_path != source["path"]:
+                if twin is not None and (twin_path != source["path"] or file.owner not in (None, twin)):
                     summary.skip(file.name, f"the same audio as the track '{twin}'")
                     continue
-                track_id = by_source.get(source["path"]) or by_source.get(source["sha256"])
+                track_id = file.owner or by_source.get(source["path"]) or by_source.get(source["sha256"])
                 if track_id is None:
                     track_id = file.track_id + (f"-{source['sha256'][:8]}" if file.track_id in taken else "")
                 _store(catalog, track_id, fields)
@@ -72,8 +47,9 @@ def import_audio(
         pool.shutdown(cancel_futures=True)
 
 
-def _analyze(path: Path, seconds: float | None, done: set[str]) -> dict[str, Any] | str | None:
+def _analyze(audio: AudioFile, seconds: float | None, done: dict[str, str]) -> dict[str, Any] | str | None:
     """A track's fields, or the reason to skip the file, or None if it has been imported."""
+    path = audio.path
     if path.suffix.lower() in UNREADABLE:
         return f"{path.suffix} files cannot be read; convert it to FLAC or MP3"
     try:
@@ -82,7 +58,7 @@ def _analyze(path: Path, seconds: float | None, done: set[str]) -> dict[str, Any
     except OSError as error:
         return f"cannot be opened: {error.strerror}"
     if digest in done:
-        return None
+        return None if audio.owner in (None, done[digest]) else f"the same audio as the track '{done[digest]}'"
 
     from recommender.audio import clips, descriptors  # slow to import, and a repeated run needs neither
 
@@ -93,15 +69,15 @@ def _analyze(path: Path, seconds: float | None, done: set[str]) -> dict[str, Any
     name = hashlib.sha256(clip.mp3).hexdigest()[:32]
     write_whole(clip_path(name), clip.mp3)
     return {
-        **read_tags(path),
+        "tags": read_tags(path),
         "clip": name,
         "clip_seconds": len(clip.samples) / clips.RATE,
         "vectors": descriptors.describe(clip.samples),
-        "attributes": {"duration": round(clip.source_seconds, 2)},
         "source": {
             "path": printable(str(path)),
             "sha256": digest,
             "clip_seconds": seconds,
+            "seconds": round(clip.source_seconds, 2),
             "lufs": round(clip.source_lufs, 2),
         },
     }
@@ -110,10 +86,16 @@ def _analyze(path: Path, seconds: float | None, done: set[str]) -> dict[str, Any
 def _store(catalog: Catalog, track_id: str, fields: dict[str, Any]) -> None:
     """What a table has said about the track stays; the file's tags fill the gaps."""
     track = catalog.tracks.filter(track_id=track_id).first() or Track(catalog=catalog, track_id=track_id)
-    from_table = track.source.get("from_table", [])
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            setattr(track, name, {**getattr(track, name), **value})
-        elif name not in from_table:
+    earlier, tags = track.source.get("tags", {}), fields.pop("tags")
+    for name, value in tags.items():
+        if isinstance(value, list):
+            setattr(track, name, sorted({*getattr(track, name)} - {*earlier.get(name, ())} | {*value}))
+        elif not getattr(track, name) or getattr(track, name) == earlier.get(name):
             setattr(track, name, value)
+    duration = fields["source"]["seconds"]
+    if track.attributes.get("duration") in (None, track.source.get("seconds")):
+        track.attributes["duration"] = duration
+    track.clip, track.clip_seconds = fields["clip"], fields["clip_seconds"]
+    track.vectors |= fields["vectors"]
+    track.source = fields["source"] | {"tags": tags}
     track.save()

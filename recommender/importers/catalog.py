@@ -1,20 +1,30 @@
-"""`import_catalog`: folders of audio and tables of tracks, then the index."""
+"""`import_catalog`: tables of tracks and folders of audio, then the index."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 
 from common.errors import InputError
 from common.progress import Progress, silent
 from recommender import indexing
-from recommender.importers import audio_folder, track_table
+from recommender.importers import audio_folder, columns, track_table, tracks
+from recommender.importers.audio_files import AudioFiles, find_audio
+from recommender.importers.reading import BATCH, Options, Source, distinct, spool
 from recommender.importers.summary import Summary, describe
+from recommender.importers.track_table import Record
 from recommender.models import Catalog
 
 CLIP_SECONDS = 30
+BUILT_IN_ASPECTS = ("features", *indexing.EXTRACTED, "tags", "listeners", "artist", "era", "country")
+_ADDITIONS = (columns.TAGGINGS, columns.EMBEDDING)
+_LOOKUPS = (columns.TAG_NAMES, columns.GENRE_NAMES)
 
 
 def import_catalog(
@@ -23,38 +33,105 @@ def import_catalog(
     clip_seconds: float | None = CLIP_SECONDS,
     owner: User | None = None,
     progress: Progress = silent,
+    options: Options | None = None,
 ) -> dict[str, Any]:
+    options, summary = options or Options(), Summary()
     if not 0 < len(name) <= 100:
         raise InputError("A catalog's name has 1 to 100 characters.")
-    files, tables = [], []
-    for path in paths:
+    aspect = options.embedding
+    if aspect is not None and (aspect in BUILT_IN_ASPECTS or not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", aspect)):
+        raise InputError(
+            f"An embedding's name is a word in lower case, such as lyrics, and none of {', '.join(BUILT_IN_ASPECTS)}."
+        )
+    audio, sources = AudioFiles(), []
+    for path in distinct(paths):
         if not path.exists():
             raise InputError(f"There is no file or folder {path}.")
-        if found := list(audio_folder.find_audio(path)):
-            files += found
+        if found := list(find_audio(path)):
+            audio.add(found)
         elif path.is_dir():
             raise InputError(f"{path} holds no MP3, FLAC, Ogg, Opus or WAV files. To import a table, name its file.")
         else:
-            tables.append(track_table.open_tracks(path))
+            sources.append(track_table.open_tracks(path, options, summary))
 
     catalog, created = Catalog.objects.get_or_create(name=name, defaults={"owner": owner})
-    summary = Summary()
     with indexing.import_lock(catalog):
-        audio_folder.import_audio(catalog, files, clip_seconds, summary, progress)
-        for table in tables:
-            track_table.import_tracks(catalog, table, summary, progress)
-        if not catalog.tracks.exists():
-            if created:
+        try:
+            _import(catalog, sources, audio, clip_seconds, summary, progress)
+            if not catalog.tracks.exists():
+                causes = [line for line in describe(asdict(summary), most=3) if not line.startswith(" ")]
+                raise InputError(" ".join(["No track could be imported.", *causes]))
+        finally:
+            if created and not catalog.tracks.exists():
                 catalog.delete()
-            raise InputError(" ".join(["No track could be imported.", *describe(asdict(summary), most=3)]))
-        progress("Building the index", 0, 1)
-        indexing.rebuild(catalog)
-        progress("Building the index", 1, 1)
+        if untitled := catalog.tracks.filter(title="").count():
+            summary.note("Tracks without a title show their id in its place", count=untitled)
+        indexing.rebuild(catalog, progress)
     index = catalog.index
     return {
         "catalog": name,
         "tracks": index.size,
         "with_audio": index.store.facts["with_audio"],
+        "playlists": catalog.playlists.count(),
         "aspects": sorted(index.aspects),
         **asdict(summary),
     }
+
+
+def _import(
+    catalog: Catalog,
+    sources: list[Source],
+    audio: AudioFiles,
+    seconds: float | None,
+    summary: Summary,
+    progress: Progress,
+) -> None:
+    """Tables are read in full before anything is stored. What adds to tracks comes after what makes them."""
+    names: dict[object, dict[str, str]] = {layout: {} for layout in _LOOKUPS}
+    if sum(map(track_table.is_numbered, sources)) > 1:
+        raise InputError("Only one table at a time can have its rows numbered. Import the next with --first-id.")
+    for source in sources:
+        if source.table.layout in names:
+            names[source.table.layout] |= track_table.read_names(source)
+    if sources and all(source.table.layout in names for source in sources):
+        raise InputError(f"{sources[0].table.name} only names tags or genres. Import it with the table that uses them.")
+    with TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
+        making: list[Iterator[list[Record]]] = []
+        adding: list[Iterator[list[Record]]] = []
+        sizes = _vector_sizes(catalog, sources)
+        for source in sources:
+            layout, aspect = source.table.layout, source.options.embedding
+            if layout is columns.TAGGINGS:
+                records = track_table.read_taggings(source, names[columns.TAG_NAMES])
+            elif layout is columns.EMBEDDING and aspect:
+                records = track_table.read_embedding(source, aspect, sizes)
+            elif layout in names:
+                continue
+            else:
+                records = _checked(catalog, source, audio, track_table.read_tracks(source, names[columns.GENRE_NAMES]))
+            (adding if layout in _ADDITIONS else making).append(spool(records, file, source.table.name, progress))
+        _store(catalog, making, summary, create=True)
+        audio_folder.import_audio(catalog, audio.files(), seconds, summary, progress)
+        _store(catalog, adding, summary, create=False)
+
+
+def _store(catalog: Catalog, tables: Iterable[Iterator[list[Record]]], summary: Summary, create: bool) -> None:
+    for batches in tables:
+        for batch in batches:
+            tracks.store_tracks(catalog, batch, summary, create)
+
+
+def _checked(catalog: Catalog, source: Source, audio: AudioFiles, records: Iterator[Record]) -> Iterator[Record]:
+    while batch := list(islice(records, BATCH)):
+        tracks.refuse_renumbering(catalog, batch, source.table.name)
+        for record in batch:
+            if "audio" in record:
+                audio.link(record["track_id"], record.pop("audio"), source.path.parent, source.summary)
+        yield from batch
+
+
+def _vector_sizes(catalog: Catalog, sources: list[Source]) -> dict[str, int]:
+    """The length of the vectors that the catalog has under the name being imported."""
+    aspect = sources[0].options.embedding if sources else None
+    found = aspect and catalog.tracks.filter(vectors__has_key=aspect).values_list("vectors", flat=True).first()
+    return {aspect: len(found[aspect])} if aspect and found else {}

@@ -1,120 +1,139 @@
-"""`import_listens`: who listened to what."""
+"""`import_listens`: who listened to what, and who they are."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from datetime import datetime
-from itertools import islice
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import Any
 
-from common.cells import number_reader, time_reader
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, Sum
+
 from common.errors import InputError
 from common.progress import Progress, silent
-from common.tables import Table, open_table
-from recommender import indexing
+from recommender import bulk, indexing
+from recommender.engine import names
 from recommender.importers import columns
+from recommender.importers.listen_table import Person, open_listens, read_listeners, read_listens
+from recommender.importers.reading import Options, Source, distinct, spool
 from recommender.importers.summary import Summary
-from recommender.models import Catalog, Listen
+from recommender.models import Catalog, Listen, Listener
 
-BATCH = 2000
+Matched = tuple[tuple[str, str, dict[str, float]], int, float, float, float | None]
+"""The person, the track's key in the database, and the time, count and rating. Plain tuples spool fastest."""
 
-
-class ListenRow(NamedTuple):
-    listener: str
-    track_id: str
-    plays: float
-    rating: float | None
-    time: datetime | None
-    country: str
-
-
-def open_listens(path: Path) -> Table:
-    return open_table(path, columns.LISTENS, ["listener", "track_id"])
+_SAME_ORIGIN = "CASE WHEN kept.origin = excluded.origin THEN kept.{0} ELSE 0 END + excluded.{0}"
+_UPDATE = {
+    "count": _SAME_ORIGIN.format('"count"'),
+    "rows": _SAME_ORIGIN.format('"rows"'),
+    "rating": "COALESCE(excluded.rating, kept.rating)",
+}
 
 
-def read_listens(table: Table, summary: Summary) -> Iterator[ListenRow]:
-    def values(name: str) -> Iterator[str]:
-        return table.column(table.fields[name]) if name in table.fields else iter(())
-
-    read_count = number_reader(values("count"), "count", whole=True)
-    read_rating = number_reader(values("rating"), "rating")
-    read_time = time_reader(values("time"), "time")
-    summary.columns[table.name] = {
-        "matched": [f"{table.header[place]} as {name}" for name, place in table.fields.items()],
-        "ignored": list(table.others()),
-    }
-    for line, cells in table.rows():
-        row = {name: cells[place] for name, place in table.fields.items()}
-        try:
-            if not (row["listener"] and row["track_id"]):
-                raise InputError("it needs a listener and a track id")
-            count = read_count(row.get("count", ""))
-            if count is not None and count < 0:
-                raise InputError("its count is negative")
-            rating, time = read_rating(row.get("rating", "")), read_time(row.get("time", ""))
-            plays = 1 if count is None else count
-            yield ListenRow(row["listener"], row["track_id"], plays, rating, time, row.get("country", ""))
-        except InputError as error:
-            summary.skip(f"{table.name}, line {line}", str(error))
-
-
-def import_listens(catalog: Catalog, paths: Sequence[Path], progress: Progress = silent) -> dict[str, Any]:
-    tables = [open_listens(path) for path in paths]
+def import_listens(
+    catalog: Catalog, paths: Sequence[Path], progress: Progress = silent, options: Options | None = None
+) -> dict[str, Any]:
     summary = Summary()
-    unmatched: Counter[str] = Counter()
-    matched = 0
-    with indexing.import_lock(catalog):
-        tracks = dict(catalog.tracks.values_list("track_id", "pk"))
-        for table in tables:
-            listens, count = _listens(catalog, read_listens(table, summary), tracks, unmatched), 0
-            while batch := list(islice(listens, BATCH)):
-                Listen.objects.bulk_create(
-                    batch,
-                    update_conflicts=True,
-                    unique_fields=["catalog", "key"],
-                    update_fields=["count", "rating", "country"],
-                )
-                progress(f"Reading {table.name}", count := count + len(batch), None)
-            matched += count
-        if not matched:
-            cause = "The table has no usable rows."
-            if unmatched:
-                theirs, ours = next(iter(unmatched)), min(tracks, default="")
-                cause = f"Its track ids look like '{theirs}', and the catalog's like '{ours}'."
-            elif summary.skipped:
-                cause = "Skipped {source}: {reason}.".format(**summary.skipped[0])
-            raise InputError(f"No listen matches a track of the catalog. {cause}")
-        indexing.rebuild(catalog)
-    return {
-        "catalog": catalog.name,
-        "listens": catalog.listens.count(),
-        "listeners": catalog.index.listener_count,
-        "unmatched": unmatched.total(),
-        "unmatched_examples": [track_id for track_id, _ in unmatched.most_common(5)],
-        **asdict(summary),
-    }
+    sources = [open_listens(path, options or Options(), summary, or_listeners=True) for path in distinct(paths)]
+    with indexing.import_lock(catalog), TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
+        catalog.refresh_from_db()
+        tracks = dict(catalog.tracks.values_list("track_id", "pk").iterator(20_000))
+        listens, people = [], []
+        for source in sources:
+            if source.table.layout is columns.LISTENS:
+                listens.append(spool(_matched(source, catalog, tracks), file, source.table.name, progress))
+            else:
+                people.append(spool(read_listeners(source), file, source.table.name, progress))
+        del tracks
+        if sum(summary.rows.values()) == summary.skipped_count + summary.unmatched:
+            raise InputError(f"No listen matches a track of the catalog. {_why_none(catalog, summary)}")
+
+        # Counts without times add up over the files of one import. A dated listen in two files is one listen.
+        undated, before, stored = secrets.randbits(62), _totals(catalog)["listens"], 0
+        for dated, batches in enumerate(listens, start=undated + 1):
+            for batch in batches:
+                _store_listens(catalog, batch, undated, dated)
+                stored += len(batch)
+        for described in people:
+            for persons in described:
+                _store_people(catalog, persons)
+        totals = _totals(catalog)
+        if replaced := before + stored - totals["listens"]:
+            summary.note("Listens with the listener, track and time of earlier ones replaced those", count=replaced)
+        indexing.rebuild(catalog, progress)
+    return {"catalog": catalog.name, **totals, **asdict(summary)}
 
 
-def _listens(
-    catalog: Catalog, rows: Iterator[ListenRow], tracks: dict[str, int], unmatched: Counter[str]
-) -> Iterator[Listen]:
-    repeats: Counter[int] = Counter()  # identical rows in one file are separate plays
-    for row in rows:
-        if row.track_id not in tracks:
-            unmatched[row.track_id] += 1
-            continue
-        name = f"{row.listener}\0{row.track_id}\0{row.time and row.time.timestamp()}"
-        key = int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 2
-        repeats[key] += 1
-        yield Listen(
-            catalog=catalog,
-            key=key + repeats[key],
-            listener=row.listener,
-            track_id=tracks[row.track_id],
-            count=row.plays,
-            rating=row.rating,
-            time=row.time,
-            country=row.country,
+def _matched(source: Source, catalog: Catalog, tracks: dict[str, int]) -> Iterator[Matched]:
+    index = catalog.index
+    match = lru_cache(100_000)(partial(names.match, index))
+    for listen in read_listens(source):
+        track = tracks.get(listen.track_id)
+        if track is None and (row := match(listen.track_id, listen.artist, listen.title)) is not None:
+            track = tracks[index.texts["track_id"][row]]
+        if track is None:
+            source.summary.miss(listen.track)
+        else:
+            yield listen.person[:], track, listen.time, listen.plays, listen.rating
+
+
+def _why_none(catalog: Catalog, summary: Summary) -> str:
+    if summary.unmatched:
+        ours = catalog.index.entry(0)
+        return (
+            f"Its tracks look like '{summary.unmatched_examples[0]}', and the catalog's like "
+            f"'{ours.track_id}' ({' – '.join(filter(None, (ours.artist, ours.title)))})."
         )
+    return "Skipped {source}: {reason}.".format(**summary.skipped[0]) if summary.skipped else "The table has no rows."
+
+
+def _totals(catalog: Catalog) -> dict[str, int]:
+    listens = Listen.objects.filter(listener__catalog=catalog)
+    totals = listens.aggregate(listens=Sum("rows", default=0), listeners=Count("listener", distinct=True))
+    return {**totals, "described_listeners": catalog.listeners.exclude(country="", numbers={}).count()}
+
+
+@transaction.atomic
+def _store_listens(catalog: Catalog, batch: list[Matched], undated: int, dated: int) -> None:
+    listeners = _store_people(catalog, (person for person, *_ in batch))
+    listens: dict[tuple[str, int, float], dict[str, Any]] = {}
+    for (name, _, _), track, time, count, rating in batch:
+        if listen := listens.get((name, track, time)):
+            listen["count"] += count
+            listen["rows"] += 1
+            listen["rating"] = listen["rating"] if rating is None else rating
+        else:
+            listens[name, track, time] = {
+                "listener_id": listeners[name],
+                "track_id": track,
+                "time": time,
+                "count": count,
+                "rating": rating,
+                "rows": 1,
+                "origin": dated if time else undated,
+            }
+    bulk.upsert(Listen, list(listens.values()), ["listener_id", "track_id", "time"], _UPDATE)
+
+
+def _store_people(catalog: Catalog, people: Iterable[Person | tuple[str, str, dict[str, float]]]) -> dict[str, int]:
+    """Add what is new about each, and return their keys in the database."""
+    people = list(people)
+    named = catalog.listeners.filter(name__in={name for name, _, _ in people})
+    known = bulk.by_key(named, "name", ["name", "country", "numbers", "id"])
+    keys = {name: row.pop("id") for name, row in known.items()}
+    changed = {}
+    for name, country, numbers in people:
+        old = known.get(name)
+        if old is None or (country and country != old["country"]) or not numbers.items() <= old["numbers"].items():
+            old = old or {"country": "", "numbers": {}}
+            known[name] = changed[name] = {
+                "catalog_id": catalog.pk,
+                "name": name,
+                "country": country or old["country"],
+                "numbers": old["numbers"] | numbers,
+            }
+    bulk.upsert(Listener, list(changed.values()), ["catalog_id", "name"])
+    return keys | dict(catalog.listeners.filter(name__in=changed.keys() - keys.keys()).values_list("name", "pk"))

@@ -1,111 +1,207 @@
-"""Importing a table of tracks. A row adds to what is known of its track, and an empty cell erases nothing."""
+"""Reading the tables that describe tracks. Each row becomes a record: a track's id, and what is said of it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
-from common.cells import MISSING, number_reader, year_of
+from common.cells import MISSING, NUMBER, BadCell, number_reader, seconds_reader, year_of
 from common.errors import InputError
-from common.progress import Progress
-from common.tables import Table, open_table, plain_name
+from common.tables import Table, plain_name
 from recommender.audio.tags import split_tags
 from recommender.importers import columns
+from recommender.importers.countries import country_reader
+from recommender.importers.reading import Options, Source, open_source
 from recommender.importers.summary import Summary
-from recommender.models import Catalog, Track
 
-BATCH = 900
-TEXT_FIELDS = ("title", "artist", "album", "country", "license", "credit")
-ATTRIBUTES = {"popularity": ("popularity", 1), "duration": ("duration", 1), "duration_ms": ("duration", 1000)}
-Reader = Callable[[str], float | None]
-
-
-def open_tracks(path: Path) -> Table:
-    return open_table(path, columns.TRACKS, ["track_id", "title"])
+ID_LENGTH = 400
+LARGEST = 1e30
+"""The index holds 32-bit numbers."""
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+Record = dict[str, Any]
+"""Fields of a `Track`, and `fallback` for those to use only where nothing better is known."""
 
 
-def import_tracks(catalog: Catalog, table: Table, summary: Summary, progress: Progress) -> None:
-    features = {name: place for name, place in table.others().items() if _is_feature(table, name, place)}
-    summary.columns[table.name] = {
-        "matched": [f"{table.header[place]} as {name}" for name, place in table.fields.items()],
-        "audio features": list(features),
-        "ignored": [name for name in table.others() if name not in features],
-    }
-    records, count = _records(table, features, summary), 0
-    while batch := list(islice(records, BATCH)):
-        _store(catalog, batch)
-        progress(f"Reading {table.name}", count := count + len(batch), None)
+def open_tracks(path: Path, options: Options, summary: Summary) -> Source:
+    tracks = columns.NUMBERED_TRACKS if options.naming.in_order else columns.TRACKS
+    layouts = [columns.TAGGINGS, columns.TAG_NAMES, columns.GENRE_NAMES, tracks]
+    source = open_source(path, [columns.EMBEDDING] if options.embedding else layouts, options, summary, tracks)
+    if source.table.layout is tracks:
+        fields = dict(source.table.fields)
+        if "listener" in fields:
+            fields = {name: place for name, place in fields.items() if name not in (*columns.OF_A_LISTEN, "listener")}
+        if "artist" in fields and not {"track_id", "title", "audio"} & fields.keys():  # its entries are artists
+            renamed = {"artist": "title", "artist_id": "track_id"}
+            fields = {renamed.get(name, name): place for name, place in fields.items()}
+        source.table = replace(source.table, fields=fields)
+    return source
 
 
-def _is_feature(table: Table, name: str, place: int) -> bool:
-    if re.search(columns.NOT_FEATURES, plain_name(name)):
-        return False
-    values = [value for value in islice(table.column(place), 200) if value.casefold() not in MISSING]
-    numbers = sum(bool(re.fullmatch(r"[-+−]?[\d.,' \u00a0]*\d([eE][-+]?\d+)?", value)) for value in values)
-    return numbers > len(values) / 2
+def is_numbered(source: Source) -> bool:
+    """Whether its ids are its row numbers. In a table of listens, tracks repeat, so they cannot be."""
+    named = {*map(plain_name, source.table.header), *source.table.fields}
+    return source.table.layout is columns.NUMBERED_TRACKS and not named & {"track_id", "audio", "listener", "time"}
 
 
-def _records(table: Table, features: dict[str, int], summary: Summary) -> Iterator[dict[str, Any]]:
-    def reader(place: int, whole: bool = False) -> Reader:
-        return number_reader(table.column(place), table.header[place], whole)
-
-    feature_readers = [(plain_name(name), place, reader(place)) for name, place in features.items()]
-    attribute_readers = [
-        (*ATTRIBUTES[name], place, reader(place, whole=name == "duration_ms"))
-        for name, place in table.fields.items()
-        if name in ATTRIBUTES
+def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Record]:
+    table, note = source.table, source.summary.note
+    places = number_columns(table)
+    features = [
+        (plain_name(name).removeprefix(columns.FEATURE_PREFIX), place, number_reader(table.column(place), name))
+        for name, place in places.items()
     ]
-    for line, cells in table.rows():
-        row = {name: cells[place] for name, place in table.fields.items()}
-        try:
-            if any(cells[len(table.header) :]):
-                raise InputError("it has more cells than the header; put text with a separator in quotes")
-            if not 0 < len(row["track_id"]) <= Track.ID_LENGTH:
-                raise InputError(f"it needs a track id of up to {Track.ID_LENGTH} characters")
-            yield {
-                **{name: row.get(name) for name in ("track_id", *TEXT_FIELDS)},
-                "year": year_of(row.get("year", "")),
-                "tags": split_tags(";".join(row.get(name, "") for name in ("tags", "genre", "mood"))),
-                "features": {
-                    name: value for name, place, read in feature_readers if (value := read(cells[place])) is not None
-                },
-                "attributes": {
-                    name: value / unit
-                    for name, unit, place, read in attribute_readers
-                    if (value := _number_or_minutes(cells[place], read)) is not None
-                },
-            }
-        except InputError as error:
-            summary.skip(f"{table.name}, line {line}", str(error))
+    read_popularity, read_ms = source.reader("popularity"), source.reader("duration_ms", whole=True)
+    read_seconds, read_position = source.reader("duration", seconds_reader), source.reader("position", whole=True)
+    read_country = country_reader(source.values("country"), note)
+    width = len(table.header)
+    ragged = table.fields.get("tags") == width - 1  # MTG-Jamendo gives each further tag a cell
+    numbered = is_numbered(source)
+    whole_file = source.path.stem if "added_at" in table.fields else ""  # Exportify writes a file per playlist
+
+    def track(row: dict[str, str], cells: list[str], number: int) -> Record:
+        if width > 1 and not any(cells[1:]):
+            raise BadCell("only its first cell is filled, as in a comment")
+        record: Record = {name: row[name] for name in ("title", "artist", "album", "license", "credit", "audio")}
+        if numbered:
+            record["track_id"], record["numbered"] = str(source.options.first_id + number), True
+            note(f"Tracks are numbered by their row in {table.name}, from {source.options.first_id} (--first-id)")
+        else:
+            record["track_id"] = row["track_id"] or _made_id(row, source.summary)
+        if len(record["track_id"]) > ID_LENGTH:
+            raise BadCell(f"its id is longer than {ID_LENGTH} characters")
+        record["features"] = {
+            name: value for name, place, read in features if (value := read(cells[place])) is not None
+        }
+        record["attributes"] = attributes = {}
+        if (popularity := read_popularity(row["popularity"])) is not None:
+            attributes["popularity"] = popularity
+        if seconds := read_seconds(row["duration"]) or (read_ms(row["duration_ms"]) or 0) / 1000:
+            attributes["duration"] = seconds
+        _check_size([*record["features"].values(), *attributes.values()])
+        if row["year"].casefold() not in MISSING:
+            record["year"] = year_of(row["year"])
+            if record["year"] is None:
+                note("Release dates without a year that we can read were left out", row["year"])
+        if row["country"]:
+            record["country"] = read_country(row["country"])
+        record["tags"], record["genres"] = _tags(row, cells[width:], genre_names, source.summary)
+        if key := (row["playlist_id"] or row["playlist"] or whole_file)[:ID_LENGTH]:
+            position = read_position(row["position"])
+            record["playlists"] = {key: number if position is None else position}
+            record["playlist"] = key, row["playlist"] or whole_file
+        if row["artist_id"] or row["album_id"]:
+            record["fallback"] = {"artist": row["artist_id"], "album": row["album_id"]}
+        return {name: value for name, value in record.items() if value}
+
+    return source.records(track, {"audio features": list(places)}, ragged)
 
 
-def _number_or_minutes(cell: str, read: Reader) -> float | None:
-    match = re.fullmatch(r"(\d+):([0-5]\d)", cell)
-    return 60 * int(match[1]) + int(match[2]) if match else read(cell)
+def _made_id(row: dict[str, str], summary: Summary) -> str:
+    if row["audio"]:
+        return re.sub(r"\.\w+$", "", row["audio"].replace("\\", "/").removeprefix("./"))
+    if not (row["artist"] and row["title"]):
+        raise BadCell("it needs a track id, or an artist and a title")
+    summary.note("Rows without an id got 'artist - title' as theirs")
+    return f"{row['artist']} - {row['title']}"
 
 
-@transaction.atomic
-def _store(catalog: Catalog, batch: list[dict[str, Any]]) -> None:
-    known = catalog.tracks.filter(track_id__in={record["track_id"] for record in batch})
-    tracks = {track.track_id: track for track in known}
-    for record in batch:
-        track_id = record.pop("track_id")
-        track = tracks.get(track_id) or tracks.setdefault(track_id, Track(catalog=catalog, track_id=track_id))
-        given = {name: value for name, value in record.items() if value}
-        for name, value in given.items():
-            if isinstance(value, dict):
-                value = {**getattr(track, name), **value}
-            elif isinstance(value, list):
-                value = sorted({*track.tags, *value})
-            setattr(track, name, value)
-        track.source["from_table"] = sorted({*track.source.get("from_table", []), *given})
-        track.pk = None
-    Track.objects.bulk_create(
-        tracks.values(),
-        update_conflicts=True,
-        unique_fields=["catalog", "track_id"],
-        update_fields=[*TEXT_FIELDS, "year", "tags", "features", "attributes", "source"],
-    )
+def _tags(
+    row: dict[str, str], further: list[str], genre_names: Mapping[str, str], summary: Summary
+) -> tuple[list[str], list[str]]:
+    """All tags, and the genres among them. MTG-Jamendo writes a tag's kind before it: genre---metal."""
+    genres = set(split_tags(row["genre"]))
+    for genre_id in split_tags(row["genre_ids"]):
+        if not genre_id.isdecimal():
+            genres.add(genre_id)
+        elif genre_id in genre_names:
+            genres.update(split_tags(genre_names[genre_id]))
+        else:
+            summary.note("Genre ids were left out, since this import has no table of their names", genre_id)
+    tags: set[str] = set()
+    for tag in split_tags(";".join([row["tags"], row["subgenre"], row["mood"], *further])):
+        kind, _, name = tag.rpartition("---")
+        (genres if kind == "genre" else tags).add(name)
+    return sorted(tags | genres), sorted(genres)
+
+
+def _check_size(numbers: list[float]) -> None:
+    if numbers and not -LARGEST < min(numbers) <= max(numbers) < LARGEST:
+        raise BadCell(f"it has a number beyond {LARGEST:g}")
+
+
+def number_columns(table: Table) -> dict[str, int]:
+    """The unrecognized columns whose first values are mostly numbers, and whose names do not rule them out."""
+    places = {
+        name: place
+        for name, place in table.others().items()
+        if not re.search(columns.NOT_FEATURES, plain_name(name).removeprefix(columns.FEATURE_PREFIX))
+    }
+    votes: dict[int, list[bool]] = {place: [] for place in places.values()}
+    waiting = list(votes)
+    for _, cells in table.rows():
+        for place in waiting:
+            if cells[place].casefold() not in MISSING:
+                votes[place].append(bool(NUMBER.fullmatch(cells[place])))
+        if not (waiting := [place for place in waiting if len(votes[place]) < 200]):
+            break
+    return {name: place for name, place in places.items() if 2 * sum(votes[place]) > len(votes[place])}
+
+
+def read_names(source: Source) -> dict[str, str]:
+    """A table of the names of tags or genres, by id."""
+    key = next(iter(source.table.layout.names))
+    return dict(source.records(lambda row, cells, number: (row[key], row["name"])))
+
+
+def read_taggings(source: Source, tag_names: Mapping[str, str]) -> Iterator[Record]:
+    if not tag_names:
+        raise InputError(f"{source.table.name} gives tags by id. Import it together with the table of their names.")
+
+    def tagging(row: dict[str, str], cells: list[str], number: int) -> Record:
+        if row["tag_id"] not in tag_names:
+            raise BadCell(f"the table of names has no tag '{row['tag_id']}'")
+        return {"track_id": row["track_id"], "tags": [tag_names[row["tag_id"]].casefold()]}
+
+    return source.records(tagging)
+
+
+def read_embedding(source: Source, aspect: str, sizes: dict[str, int]) -> Iterator[Record]:
+    """A number in each column or, as RecBole and Python write vectors, all in one cell.
+
+    `sizes` has the length of each aspect's vectors, once it is known.
+    """
+    table = source.table
+    _, first = next(table.rows(), (0, table.header))
+    lists = {name: place for name, place in table.others().items() if _listed(first[place])}
+    named = dict(islice(lists.items(), 1)) or number_columns(table)
+    unnamed = range(len(table.header), len(first)) if source.options.naming.in_order else ()
+    readers = [
+        (place, number_reader((cells[place] for _, cells in table.rows() if len(cells) > place), name))
+        for name, place in [*named.items(), *((str(place + 1), place) for place in unnamed)]
+    ]
+    if not readers:
+        raise InputError(f"{table.name} has no columns of numbers.")
+
+    def vector(row: dict[str, str], cells: list[str], number: int) -> Record:
+        if unnamed and len(cells) != unnamed[-1] + 1:
+            raise BadCell("it is not as long as the first row")
+        values = _listed(cells[readers[0][0]]) if lists else [read(cells[place]) for place, read in readers]
+        numbers = [value for value in values if value is not None]
+        if not numbers or len(numbers) < len(values):
+            raise BadCell("its vector lacks a number")
+        _check_size(numbers)
+        if len(numbers) != (size := sizes.setdefault(aspect, len(numbers))):
+            raise InputError(
+                f"{table.name} has vectors of {len(numbers)} numbers, and '{aspect}' has {size} elsewhere."
+            )
+        return {"track_id": row["track_id"], "vectors": {aspect: numbers}}
+
+    return source.records(vector, {"vector": list(named)}, ragged=bool(unnamed))
+
+
+def _listed(cell: str) -> list[Any]:
+    """The numbers of '[0.1, 0.2]' or '0.1 0.2', or none."""
+    parts = re.split(r"[,\s]+" if cell.startswith("[") else r"\s+", cell.strip("[] "))
+    return list(map(float, parts)) if len(parts) > 1 and all(map(_PLAIN_NUMBER.fullmatch, parts)) else []

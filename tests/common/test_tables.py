@@ -78,9 +78,9 @@ def test_a_column_decides_its_decimal_mark(values, whole, expected):
 
 def test_ambiguous_numbers_and_dates_are_refused():
     with pytest.raises(InputError, match="decimal comma or a thousands"):
-        number_reader(["1,234"], "x")
+        number_reader(["1,234"], "x")("1,234")
     with pytest.raises(InputError, match="day or the month"):
-        time_reader(["01/02/2024"], "x")
+        time_reader(["01/02/2024"], "x")("01/02/2024")
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import csv
 import io
 
 import numpy as np
@@ -101,7 +102,8 @@ def test_listens_import_once_and_feed_the_recommender(table_catalog, tmp_path):
         assert (result["listens"], result["listeners"], result["unmatched"]) == (4, 2, 1)
     out = io.StringIO()
     call_command("recommend", "table", "--track", "007", "--set", "algorithm=popular", "length=2", stdout=out)
-    assert out.getvalue() == 'listener,rank,track_id,score\n"you",1,"b",2.0\n"you",2,"c",1.0\n'
+    rows = csv.DictReader(out.getvalue().splitlines())
+    assert [(row["track_id"], float(row["score"])) for row in rows] == [("b", 2), ("c", 1)]
 
 
 def test_nothing_usable_leaves_no_catalog(tmp_path):

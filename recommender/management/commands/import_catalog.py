@@ -5,6 +5,7 @@ from typing import Any
 from common import commands
 from recommender.importers.catalog import CLIP_SECONDS, import_catalog
 from recommender.importers.summary import describe
+from recommender.management.options import add_table_options, table_options
 
 
 def clip_length(text: str) -> int | None:
@@ -28,12 +29,18 @@ class Command(commands.Command):
             metavar="SECONDS",
             help="how much to take from the middle of each file, or 'whole' (default: %(default)s)",
         )
+        add_table_options(parser)
+        parser.add_argument(
+            "--embedding", metavar="NAME", help="the tables hold a vector for each track, which become the aspect NAME"
+        )
         commands.add_owner_option(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         owner = commands.find_owner(options["owner"])
         with self.progress() as progress:
-            return import_catalog(options["name"], options["paths"], options["clip"], owner, progress)
+            return import_catalog(
+                options["name"], options["paths"], options["clip"], owner, progress, table_options(options)
+            )
 
     def describe(self, result: dict[str, Any]) -> str:
         return "\n".join(

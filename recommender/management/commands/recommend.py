@@ -7,11 +7,13 @@ from typing import Any
 from common import commands, documents
 from common.errors import InputError
 from common.spreadsheet import write_rows
+from recommender.engine import names
 from recommender.engine.index import Index
 from recommender.engine.pipeline import NoList, recommend
 from recommender.engine.profile import Profile
 from recommender.engine.settings import Settings, problems
-from recommender.importers.listens import open_listens, read_listens
+from recommender.importers.listen_table import open_listens, read_listens
+from recommender.importers.reading import Options
 from recommender.importers.summary import Summary
 from recommender.models import find_catalog
 
@@ -81,8 +83,8 @@ def _settings(pairs: list[str], index: Index) -> Settings:
 
 def _histories(path: Path, index: Index) -> dict[str, list[str]]:
     histories: dict[str, list[str]] = {}
-    for listen in read_listens(open_listens(path), Summary()):
-        history = histories.setdefault(listen.listener, [])
-        if listen.plays and index.find(listen.track_id) is not None:
-            history.append(listen.track_id)
+    for listen in read_listens(open_listens(path, Options(), Summary())):
+        history = histories.setdefault(listen.person.name, [])
+        if listen.plays and (row := names.match(index, listen.track_id, listen.artist, listen.title)) is not None:
+            history += index.ids([row])
     return histories

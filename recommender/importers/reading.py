@@ -1,0 +1,125 @@
+"""What all imports of tables share: opening a file, turning its rows into records, and setting those aside."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from common.cells import BadCell, number_reader
+from common.errors import InputError
+from common.progress import Progress, silent
+from common.tables import Layout, MissingColumns, Naming, Table, open_as
+from recommender.importers import exports
+from recommender.importers.summary import Summary
+
+BATCH = 2000
+T = TypeVar("T")
+Reader = Callable[[str], Any]
+
+
+@dataclass
+class Options:
+    """How to read the tables of one import."""
+
+    naming: Naming = field(default_factory=Naming)
+    first_id: int = 0
+    """The id of the first row, in a file with neither a header nor ids."""
+    listener: str | None = None
+    """Whose history it is, in a file that does not say."""
+    embedding: str | None = None
+    """The aspect whose vectors the tables hold."""
+
+
+@dataclass
+class Source:
+    """One table being read."""
+
+    path: Path
+    table: Table
+    options: Options = field(default_factory=Options)
+    summary: Summary = field(default_factory=Summary)
+
+    def reader(self, name: str, make: Callable[..., Reader] = number_reader, **settings: Any) -> Reader:
+        """A reader from `common.cells` for a field, which the table need not have."""
+        place = self.table.fields.get(name)
+        if place is None:
+            return lambda cell: None
+        return make(self.table.column(place), self.table.header[place], **settings)
+
+    def values(self, name: str) -> Iterator[str]:
+        return self.table.column(self.table.fields[name]) if name in self.table.fields else iter(())
+
+    def records(
+        self,
+        make: Callable[[dict[str, str], list[str], int], T],
+        uses: Mapping[str, Sequence[str]] = {},
+        ragged: bool = False,
+    ) -> Iterator[T]:
+        """`make` gets each row's fields, its cells, and its number from 0, and may raise `BadCell` to skip it.
+
+        `uses` says which other columns are read, and for what. A `ragged` row may be longer than the header.
+        """
+        table, width, number = self.table, len(self.table.header), 0
+        label = self.path.as_posix() if table.name in self.summary.columns else table.name
+        used = {name for names in uses.values() for name in names}
+        self.summary.columns[label] = {
+            "matched": [f"{table.header[place]} as {name}" for name, place in table.fields.items()],
+            **uses,
+            "ignored": [name for name in table.others() if name not in used],
+        }
+        fields, empty = list(table.fields.items()), dict.fromkeys(table.layout.names, "")
+        unit = "entry" if self.path.suffix.lower() in exports.SUFFIXES else "line"
+        for number, (line, cells) in enumerate(table.rows(), start=1):
+            row = empty.copy()
+            for name, place in fields:
+                row[name] = cells[place]
+            try:
+                if len(cells) > width and not ragged and any(cells[width:]):
+                    raise BadCell("it has more cells than the header; put text with a separator in quotes")
+                yield make(row, cells, number - 1)
+            except BadCell as error:
+                self.summary.skip(f"{label}, {unit} {line}", str(error))
+        self.summary.rows[label] = number
+
+
+def open_source(path: Path, layouts: Sequence[Layout], options: Options, summary: Summary, export: Layout) -> Source:
+    """A table of one of the `layouts`, or a listening export, read as `export`."""
+    if not path.is_file():
+        raise InputError(f"{path} is a folder. Name the files in it." if path.is_dir() else f"There is no file {path}.")
+    if path.suffix.lower() in exports.SUFFIXES:
+        return Source(path, exports.open_export(path, export), options, summary)
+    try:
+        return Source(path, open_as(path, layouts, options.naming), options, summary)
+    except MissingColumns as error:
+        raise InputError(
+            f"{error} Name the columns with --columns: in order if there is no header (--columns artist,title), "
+            "or else by heading (--columns title=Song)."
+        ) from error
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    return list({path.resolve(): path for path in paths}.values())
+
+
+def spool(records: Iterable[T], file: IO[bytes], name: str, progress: Progress = silent) -> Iterator[list[T]]:
+    """Read all `records` now, into a temporary file, and give them back in batches later.
+
+    So a fault on the last line is found before anything is stored, and memory stays flat.
+    """
+    records, sizes, start = iter(records), [], file.seek(0, 2)
+    while batch := list(islice(records, BATCH)):
+        pickle.dump(batch, file)
+        sizes.append(len(batch))
+        progress(f"Reading {name}", BATCH * (len(sizes) - 1) + len(batch), None)
+    return _unspool(file, start, sizes, partial(progress, f"Storing {name}"))
+
+
+def _unspool(file: IO[bytes], start: int, sizes: list[int], progress: Callable[[int, int], None]) -> Iterator[Any]:
+    done, total = 0, sum(sizes)
+    file.seek(start)
+    for size in sizes:
+        yield pickle.load(file)
+        progress(done := done + size, total)

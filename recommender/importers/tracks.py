@@ -1,0 +1,63 @@
+"""Storing what tables say of tracks. A row adds to what is known of its track, and an empty cell erases nothing."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+
+from common.errors import InputError
+from recommender import bulk
+from recommender.importers.summary import Summary
+from recommender.importers.track_table import Record
+from recommender.models import Catalog, Playlist, Track
+
+TEXTS = ("title", "artist", "album", "country", "license", "credit")
+LISTS = ("tags", "genres")
+MAPPINGS = ("playlists", "features", "attributes", "vectors")
+_COLUMNS = ("catalog_id", "track_id", "year", *TEXTS, *LISTS, *MAPPINGS, "clip", "clip_seconds", "source")
+_NEW: dict[str, Any] = dict.fromkeys(_COLUMNS, "") | {"year": None, "clip_seconds": 0, "source": {}}
+_NEW |= {name: [] for name in LISTS} | {name: {} for name in MAPPINGS}
+
+
+@transaction.atomic
+def store_tracks(catalog: Catalog, batch: list[Record], summary: Summary, create: bool) -> None:
+    """Unless it may `create` them, records of tracks that the catalog lacks count as unmatched."""
+    tracks = bulk.by_key(catalog.tracks.filter(track_id__in={each["track_id"] for each in batch}), "track_id", _COLUMNS)
+    playlists: dict[str, str] = {}
+    for record in batch:
+        track_id = record["track_id"]
+        if (track := tracks.get(track_id)) is None:
+            if not create:
+                summary.miss(track_id)
+                continue
+            track = tracks[track_id] = _NEW | {"catalog_id": catalog.pk}
+        for name, value in record.items():
+            if name in MAPPINGS:
+                track[name] = track[name] | value
+            elif name in LISTS:
+                track[name] = sorted({*track[name], *value})
+            elif name in track:
+                track[name] = value
+        for name, value in record.get("fallback", {}).items():
+            track[name] = track[name] or value
+        if "playlist" in record:
+            key, title = record["playlist"]
+            playlists[key] = title or playlists.get(key, "")
+    bulk.upsert(Track, list(tracks.values()), ["catalog_id", "track_id"])
+    bulk.upsert(
+        Playlist,
+        [{"catalog_id": catalog.pk, "key": key, "title": title} for key, title in playlists.items()],
+        ["catalog_id", "key"],
+        {"title": "COALESCE(NULLIF(excluded.title, ''), kept.title)"},
+    )
+
+
+def refuse_renumbering(catalog: Catalog, batch: Iterable[Record], table: str) -> None:
+    """Row numbers are ids only within one file. Another file's would hand its tracks the listens of others."""
+    titles = {record["track_id"]: record["title"] for record in batch if "numbered" in record and "title" in record}
+    for track_id, title in catalog.tracks.filter(track_id__in=titles).values_list("track_id", "title"):
+        if title and title != titles[track_id]:
+            raise InputError(
+                f"{table} has no ids, and its row number {track_id} is already the id of '{title}'. "
+                "Add a column of ids, or let the numbers start higher with --first-id."
+            )

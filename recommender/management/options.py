@@ -1,0 +1,28 @@
+"""The options that the import commands share."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from common.tables import Naming
+from recommender.importers.reading import Options
+
+
+def add_table_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        default="",
+        metavar="NAMES",
+        help="for a file without a header, its columns in order, with - for one to leave out (artist,title,-); "
+        "for unknown headings, which is which (artist=Band,title=Song)",
+    )
+    parser.add_argument(
+        "--first-id",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the id of the first row, in a file with neither a header nor ids (default: %(default)s)",
+    )
+
+
+def table_options(given: dict[str, Any]) -> Options:
+    return Options(Naming.parse(given["columns"]), given["first_id"], given.get("listener"), given.get("embedding"))
