@@ -17,6 +17,11 @@ def _listed(value: Any) -> Any:
     return value if value is None or isinstance(value, list | tuple) else [value]
 
 
+def code_of(value: Any) -> str:
+    """A value as it is written in a rule. 3.0 is '3'."""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
 Codes = Annotated[tuple[str, ...] | None, BeforeValidator(_listed)]
 
 
@@ -35,7 +40,7 @@ class Test(Schema):
     def holds(self, value: Any) -> bool:
         if value is None or self.answered is False:
             return value is None and self.answered is False
-        codes = {f"{each:.15g}" if isinstance(each, float) else str(each) for each in _listed(value)}
+        codes = set(map(code_of, _listed(value)))
         number = value if isinstance(value, int | float) else float("nan")
         return (
             (self.one_of is None or not codes.isdisjoint(self.one_of))
@@ -55,7 +60,7 @@ class Rule(RootModel[dict[str, Any]]):
     def _parse(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        if not isinstance(data.get("any", []), list):
+        if not isinstance(data.get("any", []), list) or data.get("any") == []:
             raise problem_at("any", "'any' takes a list of rules.")
         return {
             name: [Rule.model_validate(each) for each in test] if name == "any" else Test.model_validate(test)
@@ -74,3 +79,11 @@ class Rule(RootModel[dict[str, Any]]):
                 yield from (pair for rule in test for pair in rule.tests())
             else:
                 yield name, test
+
+    def renamed(self, names: Mapping[str, str]) -> "Rule":
+        return Rule(
+            {
+                names.get(name, name): [rule.renamed(names) for rule in test] if name == "any" else test
+                for name, test in self.root.items()
+            }
+        )

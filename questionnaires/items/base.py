@@ -1,13 +1,15 @@
 """What every item type provides."""
 
+from functools import cached_property
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
 from common.codebook import Column
-from common.documents import Schema
+from common.documents import Schema, validate
 from common.texts import Text
+from questionnaires.rules import Rule, Test
 
 
 class Invalid(Exception):
@@ -21,9 +23,17 @@ class Item(Schema):
     type: str
     text: Text = Field(description="The question or statement.")
     hint: Text | None = Field(None, description="Smaller text below it.")
+    lead: Text | None = Field(None, description="A question that several items share, shown once above them.")
     required: bool = Field(True, description="Whether it must be answered.")
+    not_applicable: bool = Field(False, description="Offer 'Not applicable'.")
+    prefer_not_to_say: bool = Field(False, description="Offer 'Prefer not to say'.")
+    when: Rule | None = Field(None, description="Ask it only if earlier answers or the condition fit this.")
 
     template: ClassVar[str]
+    radios: ClassVar[bool] = False
+    """Whether it is one group of radio buttons, which 'Not applicable' can join."""
+    assets: ClassVar[tuple[str, ...]] = ()
+    """The static files that it needs beyond those of every page."""
 
     def read(self, given: list[str]) -> Any:
         """The value to store for what the form sent, which is not empty. Raises `Invalid`."""
@@ -47,3 +57,32 @@ class Item(Schema):
     def simulate(self, rng: Random, propensity: float) -> list[str]:
         """What a bot sends. `propensity` is standard normal, and higher means more of the construct."""
         raise NotImplementedError
+
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        """The form value and the label of each answer that can be picked."""
+        return []
+
+    @property
+    def most_fields(self) -> int:
+        """How many form fields an answer can take."""
+        return 1
+
+    def triggers(self, name: str, column: str, test: Test) -> list[str] | None:
+        """The form values of which any one makes a test of one of its columns hold, if there are such values."""
+        if not self.radios or test.holds(None):
+            return None
+        return [sent for sent, _ in self.choices if test.holds(self.cells(name, self.read([sent])).get(column))]
+
+    @property
+    def wording(self) -> str:
+        return f"{self.lead} – {self.text}" if self.lead else self.text
+
+    @cached_property
+    def rendered(self) -> dict[Any, str]:
+        """Room for its blank HTML, which is the same for everyone."""
+        return {}
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy. Unlike `model_copy`, it takes nothing along that was cached."""
+        return validate(type(self), {**{key: getattr(self, key) for key in type(self).model_fields}, **changes})

@@ -1,15 +1,19 @@
 import math
 import re
+from dataclasses import replace
 from random import Random
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from common.codebook import Column
-from questionnaires.items.base import Invalid, Item
+from common.texts import Text
+from questionnaires.items.base import Invalid
+from questionnaires.items.factual import Factual
+from questionnaires.items.likert import share_of
 
 
-class Number(Item):
+class Number(Factual):
     """A typed number."""
 
     type: Literal["number"] = "number"
@@ -23,6 +27,8 @@ class Number(Item):
     def _has_room(self) -> Self:
         if self.min is not None and self.max is not None and self.min > self.max:
             raise ValueError("'min' is above 'max'. Swap them.")
+        if self.min is not None and self.max is not None and not self.decimals and math.ceil(self.min) > self.max:
+            raise ValueError("No whole number lies between 'min' and 'max'. Add 'decimals: true'.")
         return self
 
     def read(self, given: list[str]) -> float:
@@ -41,7 +47,10 @@ class Number(Item):
         return int(number) if number.is_integer() else number
 
     def columns(self, name: str) -> list[Column]:
-        return [Column(name, self.text, "number" if self.decimals else "integer", "item")]
+        return [
+            Column(name, self.wording, "number" if self.decimals else "integer", "item"),
+            *self.verdict_columns(name),
+        ]
 
     def keyed(self, value: Any) -> float:
         return float(value)
@@ -51,3 +60,35 @@ class Number(Item):
         high = self.max if self.max is not None else low + 10
         number = low + (high - low) * min(max(0.3 + propensity / 10, 0), 1)
         return [f"{number:.6f}" if self.decimals else str(min(math.ceil(number), math.floor(high)))]
+
+
+class Slider(Number):
+    """A whole number on a line with no starting value. It can also be typed, which needs no script."""
+
+    type: Literal["slider"] = "slider"  # type: ignore[assignment]
+    min: int = Field(0, description="The number at the start of the line.")
+    max: int = Field(100, description="The number at its end.")
+    decimals: Literal[False] = False
+    low: Text | None = Field(None, description="What the start means.")
+    high: Text | None = Field(None, description="What the end means.")
+    reverse: bool = Field(False, description="Whether a higher number means less of the construct.")
+
+    template = "questionnaires/slider.html"
+    assets = ("items.css", "items.js")
+
+    def columns(self, name: str) -> list[Column]:
+        answer, *verdict = super().columns(name)
+        low, high = (
+            f"{end} ({label})" if label else end for end, label in ((self.min, self.low), (self.max, self.high))
+        )
+        label = f"{answer.label} – from {low} to {high}"
+        return [replace(answer, label=label, keying="reverse" if self.reverse else "forward"), *verdict]
+
+    def keyed(self, value: Any) -> float:
+        return float(self.min + self.max - value if self.reverse else value)
+
+    def affirms(self, value: Any) -> bool:
+        return self.keyed(value) > (self.min + self.max) / 2
+
+    def simulate(self, rng: Random, propensity: float) -> list[str]:
+        return [str(round(self.min + (self.max - self.min) * share_of(-propensity if self.reverse else propensity)))]

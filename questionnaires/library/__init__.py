@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from common.documents import load_yaml, validate
 from questionnaires.instruments import Instrument
@@ -15,6 +16,18 @@ def names() -> tuple[str, ...]:
 
 
 @cache
+def _literature() -> dict[str, str]:
+    return dict(load_yaml((FOLDER.parent / "literature.yaml").read_text(encoding="utf-8")))
+
+
+def document(name: str) -> Any:
+    """The instrument as a researcher would write it, ready to be copied."""
+    written = load_yaml((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
+    written["literature"] = [_literature()[key] for key in written["literature"]]
+    written.insert(2, "validated", False)
+    return written
+
+
+@cache
 def instrument(name: str) -> Instrument:
-    document = load_yaml((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
-    return validate(Instrument, {**document, "validated": False})
+    return validate(Instrument, document(name))

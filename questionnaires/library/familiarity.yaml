@@ -1,6 +1,12 @@
 component: PC
 definition: Whether the listener knew a track before the study.
+literature: [herlocker_2004]
 items:
   familiarity:
-    text: Did you know this track before today?
-    options: {yes: Yes, unsure: Not sure, no: No}
+    text:
+      en: Did you know this track before today?
+      de: Kannten Sie diesen Titel schon vor dem heutigen Tag?
+    options:
+      yes: {en: Yes, de: Ja}
+      unsure: {en: Not sure, de: Bin nicht sicher}
+      no: {en: No, de: Nein}

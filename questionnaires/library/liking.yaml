@@ -1,4 +1,9 @@
 component: EXP
 definition: How much the listener likes one track.
+literature: [schedl_2018]
 items:
-  liking: {text: 'How do you like this track?', scale: liking5}
+  liking:
+    text:
+      en: How do you like this track?
+      de: Wie gefällt Ihnen dieser Titel?
+    scale: liking5

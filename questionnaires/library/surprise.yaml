@@ -1,4 +1,9 @@
 component: SSA
 definition: How unexpected one track is to the listener.
+literature: [kaminskas_2016]
 items:
-  surprise: {text: 'How surprised were you to find this track in the playlist?', scale: intensity5}
+  surprise:
+    text:
+      en: How surprised were you to find this track in the playlist?
+      de: Wie überrascht waren Sie, diesen Titel in der Playlist zu finden?
+    scale: intensity5

@@ -1,12 +1,16 @@
 """A participant at a step, and what a step makes of their form."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import count
 from typing import Any
 
+from questionnaires import forms
 from questionnaires.forms import Question
+from questionnaires.ordering import Order
 from studies.models import Answer, Participant, Study, TrackList
 from studies.protocol.schema import Protocol
 from studies.protocol.timeline import Place
@@ -46,24 +50,37 @@ class Visit:
         positions = [place.position for place in self.plan.timeline if place.trial in (0, trial)]
         stored = self.participant.answers.filter(position__in=positions, track_id="", status="answered")
         answers = dict(stored.values_list("item", "value"))
-        values: dict[str, Any] = self.participant.levels_in(trial)
+        levels = self.participant.levels_in(trial)
+        values = dict(levels)
         for name, instrument in self.protocol.instruments.items():
-            values.update(instrument.cells(name, answers))
+            values.update(instrument.cells(name, answers, levels))
         return values
 
+    @cached_property
+    def _known(self) -> dict[str, Any]:
+        return self.values(self.place.trial)
+
+    def questions(self, names: Iterable[str], prefix: str = "", order: Order = "fixed") -> list[Question]:
+        """The items of these instruments, as this participant gets them on this page."""
+        instruments = [self.protocol.instruments[name] for name in names]
+        known = self._known if forms.has_rules(instruments) else None
+        return forms.questions(instruments, prefix, known, order, self.seed("items", self.participant.position))
+
     def answers(self, asked: list[Question], track_id: str = "") -> list[Answer]:
+        """An item that was not shown has the place 0."""
+        places = count(1)
         return [
             Answer(
                 participant=self.participant,
                 position=self.participant.position,
                 item=question.name,
                 track_id=track_id,
-                place=place,
+                place=0 if question.status == "not_shown" else next(places),
                 status=question.status,
                 value=question.value,
                 time=self.now,
             )
-            for place, question in enumerate(asked, start=1)
+            for question in asked
         ]
 
 

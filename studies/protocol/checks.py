@@ -78,14 +78,14 @@ def _names(protocol: Protocol) -> Iterator[Problem]:
     for where, step, in_trial in protocol.all_steps():
         for name in step.asks:
             if name in asked:
-                yield Problem(where, f"'{name}' is asked twice, and would overwrite its own columns. Ask it once.")
+                yield Problem(where, f"'{name}' is asked twice. To keep the columns apart, add 'occasion: after' here.")
             asked.add(name)
         for column in step.columns():
             other = recorded.setdefault((in_trial, column.name), step)
             if other is not step and not (step.when and other.when) and column.role != "record":
                 yield Problem(where, f"An earlier step fills the column '{column.name}' too. Keep one, or use 'when'.")
         once, per_track = (
-            sum(len(protocol.instruments[name].items) for name in names) for names in (step.asks, step.asks_per_track)
+            sum(protocol.instruments[name].most_fields for name in names) for names in (step.asks, step.asks_per_track)
         )
         if once + per_track * longest > MAX_ITEMS_A_PAGE:
             yield Problem(where, f"This page would pass the limit of {MAX_ITEMS_A_PAGE} items. Ask fewer.")

@@ -1,30 +1,36 @@
 """From a study file's text to a protocol that holds all its instruments, and to and from its frozen form."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 
 from common.documents import DocumentError, Problem, load_yaml, validate
-from common.errors import InputError, suggest
-from questionnaires import library
+from common.errors import InputError
+from questionnaires.instruments import Instrument
 from recommender.engine.index import Index
-from studies.protocol import checks
+from studies.protocol import asking, checks, design_checks
 from studies.protocol.schema import FORMAT, Protocol
 
 
-def read_protocol(text: str, find_index: Callable[[str], Index] | None = None) -> Protocol:
-    """Raises `InputError`. The catalog is checked only if there is a way to find it."""
+def read_protocol(
+    text: str, find_index: Callable[[str], Index] | None = None, saved: Mapping[str, Instrument] | None = None
+) -> Protocol:
+    """Raises `InputError`. The catalog is checked only if there is a way to find it.
+
+    `saved` has the instruments that it may ask besides its own and the library's.
+    """
     document = load_yaml(text)
     if not isinstance(document, dict):
         raise InputError("A study file is a set of 'key: value' lines, starting with 'slug:' and 'title:'.")
     protocol = validate(Protocol, document)
 
-    def refuse(problems: Iterator[Problem]) -> None:
+    def refuse(problems: Iterable[Problem]) -> None:
         if found := list(dict.fromkeys(problems)):
             raise DocumentError(found, document)
 
-    refuse(_unknown_instruments(protocol))
-    asked = [name for _, step, _ in protocol.all_steps() for name in (*step.asks, *step.asks_per_track)]
-    instruments = {name: protocol.instruments.get(name) or library.instrument(name) for name in asked}
+    refuse(design_checks.size(protocol))
+    refuse(design_checks.factors(protocol))
+    instruments, problems = asking.gather(protocol, saved or {})
+    refuse(problems)
     protocol = protocol.model_copy(update={"instruments": instruments})
     refuse(checks.problems(protocol))
     if find_index and protocol.catalog:
@@ -46,12 +52,3 @@ def thaw(frozen: str, language: str | None = None) -> Protocol:
     if document["format"] > FORMAT:
         raise InputError("This study was launched with a later release of Earwitness. Upgrade to open it.")
     return Protocol.model_validate(document["protocol"], context={"language": language})
-
-
-def _unknown_instruments(protocol: Protocol) -> Iterator[Problem]:
-    known = [*protocol.instruments, *library.names()]
-    for where, step, _ in protocol.all_steps():
-        for key, names in (("ask", step.asks), ("ask_per_track", step.asks_per_track)):
-            for number, name in enumerate(names):
-                if name not in known:
-                    yield Problem((*where, key, number), f"There is no instrument '{name}'. {suggest(name, known)}")

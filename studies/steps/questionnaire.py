@@ -10,7 +10,7 @@ from studies.steps.base import Page
 
 class QuestionnairePage(Page[Questionnaire]):
     def questions(self) -> list[forms.Question]:
-        return forms.questions(self.visit.protocol.instruments[name] for name in self.step.asks)
+        return self.visit.questions(self.step.asks, order=self.step.order)
 
     def show(self) -> dict[str, Any]:
         return {"questions": self.questions()}

@@ -3,6 +3,7 @@ from typing import Literal
 from pydantic import Field
 
 from common.texts import Name
+from questionnaires.ordering import Order
 from questionnaires.rules import Rule
 from studies.protocol.steps.base import Step
 
@@ -12,6 +13,12 @@ class Questionnaire(Step):
 
     type: Literal["questionnaire"] = "questionnaire"
     ask: tuple[Name, ...] = Field(min_length=1, description="Instruments, built in or the study's own.")
+    order: Order = Field(
+        "fixed", description="'random' shuffles each instrument's items. 'interleaved' mixes all the constructs."
+    )
+    occasion: Name | None = Field(
+        None, description="A word such as 'after' that ends every column's name, so an instrument can be asked again."
+    )
     require: Rule | None = Field(None, description="Those whose answers do not fit this are screened out.")
 
     @property
@@ -20,4 +27,4 @@ class Questionnaire(Step):
 
     @property
     def asks(self) -> tuple[str, ...]:
-        return self.ask
+        return tuple(f"{name}_{self.occasion}" for name in self.ask) if self.occasion else self.ask
