@@ -5,9 +5,11 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from common.languages import preferred
 from common.models import Job
 
 
@@ -16,7 +18,8 @@ def notice(request: HttpRequest, heading: str, text: str, status: int = 200, lin
 
 
 def front(request: HttpRequest) -> HttpResponse:
-    return notice(request, _("Listening studies"), _("To take part in a study, open the link that you were given."))
+    with translation.override(preferred(request)):
+        return notice(request, _("Listening studies"), _("To take part in a study, open the link that you were given."))
 
 
 @never_cache
@@ -45,8 +48,9 @@ def enter(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    text = _("Your browser did not send the cookie that keeps your place. Allow cookies for this site, then try again.")
-    return notice(request, _("This page could not be sent"), text, status=403, link=request.get_full_path())
+    with translation.override(preferred(request)):
+        text = _("Your browser did not send the cookie that keeps your place. Allow cookies for this site, then try again.")
+        return notice(request, _("This page could not be sent"), text, status=403, link=request.get_full_path())
 
 
 def no_address(request: HttpRequest) -> None:

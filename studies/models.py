@@ -157,6 +157,10 @@ class Invitation(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
     token = models.CharField(max_length=12, unique=True, default=random_code)
     label = models.CharField(max_length=100, blank=True, help_text="Whose it is. It becomes their recruiter id.")
+    recruiter_key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "recruiter_key"], name="one_invitation_per_person")]
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"

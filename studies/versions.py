@@ -18,12 +18,13 @@ from studies.protocol.timeline import Place, gate, timeline
 
 @dataclass(frozen=True)
 class Plan:
-    """A version, parsed. Versions never change, so each process does this once."""
+    """A version, parsed. Versions never change, so each process does this once for each language."""
 
     version_id: int
     number: int
     protocol: Protocol
     index_name: str
+    language: str = "en"
 
     @cached_property
     def timeline(self) -> list[Place]:
@@ -39,9 +40,17 @@ class Plan:
 
 
 @lru_cache(maxsize=256)
-def open_version(version_id: int) -> Plan:
+def open_version(version_id: int, language: str | None = None) -> Plan:
+    """Without a language, each text is in the one that it gives first."""
     version = Version.objects.get(pk=version_id)
-    return Plan(version.pk, version.number, reading.thaw(version.frozen), version.index_name)
+    protocol = reading.thaw(version.frozen, language)
+    return Plan(version.pk, version.number, protocol, version.index_name, language or protocol.offered_languages[0])
+
+
+def recruiter_link(study: Study) -> str:
+    """The link to hand out, with the placeholders that the recruiter fills in."""
+    live = study.live_version_id
+    return study.link + (open_version(live).protocol.recruitment.query if live else "")
 
 
 def find_study(slug: str) -> Study:

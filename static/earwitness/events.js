@@ -45,7 +45,7 @@ function forget(batch) {
   }
 }
 
-// Returns the turn that the server is at, if it answered.
+// Returns the turn that the server is at, null if it takes nothing from this page, or undefined without an answer.
 export async function flush({ urgent = false } = {}) {
   const batch = pending(BATCH);
   if (!urgent && (sending || !batch.length)) return undefined;
@@ -59,6 +59,7 @@ export async function flush({ urgent = false } = {}) {
       signal: AbortSignal.timeout?.(15000),
     });
     if (reply.ok || reply.status === 400 || reply.status === 403) forget(batch); // a refusal is final
+    if (reply.status === 403) return null;
     return reply.ok ? (await reply.json()).turn : undefined;
   } catch {
     return undefined;

@@ -1,4 +1,4 @@
-// What every page does: log visibility, keep unsent answers through a reload, and notice that it is stale.
+// What every page does: log visibility and pasting, keep unsent answers through a reload, and notice that it is stale.
 import { flush, log, pending, session, stored } from "./events.js";
 
 export const form = document.getElementById("step");
@@ -34,19 +34,24 @@ async function checkTurn() {
   if (form && !leaving && turn !== undefined && turn !== +session.turn) location.replace(session.url);
 }
 
-log("page_shown");
-document.addEventListener("visibilitychange", () => {
-  settle();
-  log(document.hidden ? "tab_hidden" : "tab_visible");
-  if (!document.hidden) checkTurn();
-  else if (!leaving) flush({ urgent: true });
-});
 addEventListener("pageshow", (event) => {
   leaving = false;
   if (event.persisted) checkTurn();
 });
 
 if (form) {
+  log("page_shown");
+  document.addEventListener("visibilitychange", () => {
+    settle();
+    log(document.hidden ? "tab_hidden" : "tab_visible");
+    if (!document.hidden) checkTurn();
+    else if (!leaving) flush({ urgent: true });
+  });
+  // Only how much was pasted or dropped in, never what. Pasting into a search box says nothing about an answer.
+  form.addEventListener("beforeinput", ({ inputType, data, target }) => {
+    if (!/^insertFrom(Paste|Drop)/.test(inputType) || target.type === "search" || target.list) return;
+    log("paste", { detail: `${target.name} ${data?.length ?? 0}`.slice(-200) });
+  });
   restoreDraft();
   if ("posted" in session) {
     saveDraft();
@@ -56,6 +61,14 @@ if (form) {
   form.append(events);
   form.addEventListener("input", saveDraft);
   form.addEventListener("submit", (event) => {
+    const offline = document.getElementById("offline");
+    if (!event.defaultPrevented && !navigator.onLine && offline?.hidden) {
+      // Browsers can be wrong about this, so a second try goes ahead.
+      event.preventDefault();
+      offline.hidden = false;
+      offline.scrollIntoView({ block: "center" });
+      addEventListener("online", () => (offline.hidden = true), { once: true });
+    }
     if (event.defaultPrevented) return;
     leaving = true;
     settle();

@@ -8,7 +8,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.flow import events, identity
-from studies.models import Participant
 
 
 @api_view(["POST"])
@@ -21,16 +20,13 @@ def receive(request: Request, code: str) -> Response:
     """
     visit = identity.current_visit(request, code)
     body = request.data if isinstance(request.data, dict) else {}
-    if (
-        visit is None
-        or body.get("participant") != visit.participant.code
-        or visit.participant.status == Participant.Status.WITHDRAWN
-    ):
+    if visit is None or body.get("participant") != visit.participant.code:
         raise exceptions.PermissionDenied("This browser is not, or no longer, that participant's.")
     try:
         reports = events.BATCH.validate_python(body.get("events"))
     except ValidationError as error:
         first = error.errors()[0]
         raise exceptions.ParseError(f"{'.'.join(map(str, ('events', *first['loc'])))}: {first['msg']}") from error
-    events.store(visit, reports)
+    if not events.store(visit, reports):
+        raise exceptions.PermissionDenied("This participant has withdrawn.")
     return Response({"turn": visit.participant.turn})

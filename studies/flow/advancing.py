@@ -1,12 +1,15 @@
 """Moving a participant on. A step's answers and the advance are one transaction."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.db.models import F
 
 from studies import versions
-from studies.flow import assignment
+from studies.flow import assignment, outcomes
 from studies.flow.visit import Done, Stay, Visit
 from studies.models import Answer, Participant, StepRecord, TrackList
+from studies.protocol.steps.wait import Wait
 
 
 @transaction.atomic
@@ -35,14 +38,18 @@ def _finish_step(visit: Visit, done: Done) -> list[str]:
         sent=visit.now,
         data=done.data,
     )
+    if place.position == 0 or isinstance(place.step, Wait):
+        outcomes.begin_visit(visit)
     required = getattr(place.step, "require", None)
     if done.screened_out or (required and not required.holds(visit.values(place.trial))):
         participant.status = Participant.Status.SCREENED_OUT
+        outcomes.end_visit(visit, participant.status)
         return ["status"]
 
-    changed = ["position", "step_started"]
+    changed = ["position", "step_started", "due_from", "due_until"]
     if done.profile:
-        participant.profile = {**participant.profile, **done.profile}
+        values = {**participant.profile.get("values", {}), **done.profile.get("values", {})}
+        participant.profile = {**participant.profile, **done.profile, "values": values}
         changed.append("profile")
     participant.step_started = visit.now
     for following in visit.plan.timeline[place.position + 1 :]:
@@ -54,7 +61,13 @@ def _finish_step(visit: Visit, done: Done) -> list[str]:
         if not skipped and (not following.step.when or following.step.when.holds(visit.values(following.trial))):
             participant.position = following.position
             break
-    if participant.position == len(visit.plan.timeline) - 1:
+    participant.due_from = participant.due_until = None
+    if isinstance(wait := visit.place.step, Wait):
+        participant.due_from = visit.now + timedelta(hours=wait.hours)
+        participant.due_until = participant.due_from + timedelta(hours=wait.window_hours)
+        outcomes.end_visit(visit)
+    elif participant.position == len(visit.plan.timeline) - 1:
         participant.status, participant.finished_at = Participant.Status.FINISHED, visit.now
         changed += ["status", "finished_at"]
+        outcomes.end_visit(visit, participant.status)
     return changed

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Annotated, Literal
 
+from django.db import transaction
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter
 
 from studies.flow.visit import Visit
@@ -12,7 +13,7 @@ MAX_BATCH = 1000
 
 EventType = Literal[
     "play", "pause", "seek", "skip", "end", "progress", "stall", "error", "give_up",
-    "rating", "page_shown", "tab_hidden", "tab_visible",
+    "rating", "page_shown", "tab_hidden", "tab_visible", "paste",
 ]  # fmt: skip
 
 
@@ -33,8 +34,11 @@ class Report(BaseModel, allow_inf_nan=False):
 BATCH = TypeAdapter(Annotated[list[Report], Field(max_length=MAX_BATCH)])
 
 
-def store(visit: Visit, reports: list[Report]) -> None:
-    """Events may come late, but one about a step not yet reached, or a track that does not exist, is dropped."""
+def store(visit: Visit, reports: list[Report]) -> bool:
+    """False if the participant has withdrawn.
+
+    Events may come late, but one about a step not yet reached, or a track that does not exist, is dropped.
+    """
     participant = visit.participant
     tracks = visit.plan.index.size if visit.plan.index_name else 0
     events = [
@@ -42,6 +46,13 @@ def store(visit: Visit, reports: list[Report]) -> None:
         for report in reports
         if report.position <= participant.position and (report.row is None or report.row < tracks)
     ]
-    Event.objects.bulk_create(events, ignore_conflicts=True)
-    if visit.now - participant.last_seen > timedelta(minutes=1):
-        Participant.objects.filter(pk=participant.pk).update(last_seen=visit.now)
+    idle = visit.now - participant.last_seen > timedelta(minutes=1)
+    if not reports:
+        return participant.status != Participant.Status.WITHDRAWN
+    with transaction.atomic():
+        if not participant.may_store():
+            return False
+        Event.objects.bulk_create(events, ignore_conflicts=True)
+        if idle and participant.status == Participant.Status.ACTIVE:
+            Participant.objects.filter(pk=participant.pk).update(last_seen=visit.now)
+    return True

@@ -14,6 +14,7 @@ from studies.steps.pick_tracks import PickTracksPage
 from studies.steps.playlist import PlaylistPage
 from studies.steps.questionnaire import QuestionnairePage
 from studies.steps.sound_check import SoundCheckPage
+from studies.steps.wait import WaitPage
 
 Form = dict[str, Any]
 
@@ -93,9 +94,15 @@ def listen(bot: Bot, page: PlaylistPage) -> Form:
     return form
 
 
+def come_back(bot: Bot, page: WaitPage) -> Form:
+    bot.browser.clock += 3600 * (page.step.hours + bot.rng.uniform(0, page.step.window_hours / 2)) + 1
+    return {}
+
+
 ACTIONS: dict[str, Callable[[Bot, Any], Form]] = {
     "sound_check": check_sound,
     "questionnaire": fill_in,
     "pick_tracks": pick_tracks,
     "playlist": listen,
+    "wait": come_back,
 }

@@ -12,7 +12,7 @@ from common.progress import Progress, silent
 from recommender.engine.index import Index
 from studies import versions
 from studies.export.track_ratings import rated_tracks
-from studies.flow.enrollment import Entry
+from studies.flow.entries import Entry
 from studies.flow.visit import Visit
 from studies.models import Cohort, Participant, Study
 from studies.protocol import design

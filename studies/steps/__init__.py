@@ -8,12 +8,14 @@ from studies.steps.pick_tracks import PickTracksPage
 from studies.steps.playlist import PlaylistPage
 from studies.steps.questionnaire import QuestionnairePage
 from studies.steps.sound_check import SoundCheckPage
+from studies.steps.wait import WaitPage
 
 PAGES: dict[str, type[Page[Any]]] = {
     "sound_check": SoundCheckPage,
     "questionnaire": QuestionnairePage,
     "pick_tracks": PickTracksPage,
     "playlist": PlaylistPage,
+    "wait": WaitPage,
 }
 
 

@@ -53,6 +53,7 @@ steps:
       - {type: questionnaire, ask: [perceived_diversity]}
   - {type: finish}
 """
+CLOCKS = ("step_started", "last_seen", "due_from", "due_until")
 
 
 def changed(source, **changes):
@@ -73,43 +74,45 @@ def exported(study, folder, table, cohort="real"):
 
 
 class Person:
-    def __init__(self, study, address=None):
-        self.study, self.client, self.numbers = study, Client(enforce_csrf_checks=True), 0
+    def __init__(self, study, address=None, **headers):
+        self.study, self.client, self.numbers = study, Client(enforce_csrf_checks=True, headers=headers), 0
         self.open(address)
 
     def open(self, address=None):
         self.address = address or self.study.path
-        self.html = self.client.get(self.address).content.decode()
+        return self._show(self.client.get(self.address, follow=True))
+
+    def _show(self, response):
+        assert response.status_code == 200
+        self.html = response.content.decode()
+        if response.redirect_chain:
+            self.address = response.redirect_chain[-1][0]
+        if named := re.search(r'data-participant="(\w+)"', self.html):
+            self.code = named[1]
         return self
 
     def hidden(self):
         return dict(re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', self.html))
 
     def send(self, hidden=None, **fields):
-        response = self.client.post(self.address, {**(hidden or self.hidden()), **fields}, follow=True)
-        assert response.status_code == 200
-        self.html = response.content.decode()
-        if response.redirect_chain:
-            self.address = response.redirect_chain[-1][0]
-        return self
+        return self._show(self.client.post(self.address, {**(hidden or self.hidden()), **fields}, follow=True))
 
-    def consent(self):
-        self.ticket = self.hidden()["ticket"]
-        return self.send(agree="1")
+    def consent(self, **fields):
+        return self.send(agree="1", **fields)
 
     @property
     def row(self):
-        return self.study.participants.get(ticket=self.ticket)
+        return self.study.participants.get(code=self.code)
 
     @property
     def page(self):
         row = self.row
-        return page_for(Visit(self.study, row, versions.open_version(row.version_id), timezone.now()))
+        return page_for(Visit(self.study, row, versions.open_version(row.version_id, row.language), timezone.now()))
 
     def wait(self, seconds):
         """As if this much time had passed since the page was shown."""
-        earlier = {name: F(name) - timedelta(seconds=seconds) for name in ("step_started", "last_seen")}
-        self.study.participants.filter(ticket=self.ticket).update(**earlier)
+        earlier = {name: F(name) - timedelta(seconds=seconds) for name in CLOCKS}
+        self.study.participants.filter(code=self.code).update(**earlier)
         return self
 
     def event(self, kind="progress", **fields):

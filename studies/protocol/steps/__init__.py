@@ -10,6 +10,7 @@ from studies.protocol.steps.ends import Consent, Finish
 from studies.protocol.steps.hearing import SoundCheck
 from studies.protocol.steps.music import PickTracks, Playlist
 from studies.protocol.steps.questionnaire import Questionnaire
+from studies.protocol.steps.wait import Wait
 
 STEP_TYPES: dict[str, type[Step]] = {
     "consent": Consent,
@@ -17,6 +18,7 @@ STEP_TYPES: dict[str, type[Step]] = {
     "questionnaire": Questionnaire,
     "pick_tracks": PickTracks,
     "playlist": Playlist,
+    "wait": Wait,
     "finish": Finish,
 }
 AnyStep = Annotated[Step, by_type(STEP_TYPES, "step"), SerializeAsAny()]
