@@ -49,7 +49,9 @@ def enter(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     with translation.override(preferred(request)):
-        text = _("Your browser did not send the cookie that keeps your place. Allow cookies for this site, then try again.")
+        text = _(
+            "Your browser did not send the cookie that keeps your place. Allow cookies for this site, then try again."
+        )
         return notice(request, _("This page could not be sent"), text, status=403, link=request.get_full_path())
 
 

@@ -74,7 +74,9 @@ def _consent(request: HttpRequest, study: Study, entry: Entry, plan: versions.Pl
         profile = outcomes.local_time(now, form) if plan.index_name else {}
         participant, private = enrollment.enroll(study, entry, plan, form.get("ticket", ""), now, profile)
         return _let_in(request, study, Pass(participant.code, private))
-    if not asks_id or study.state == Study.State.CLOSED:  # someone who has yet to say who they are may already have a place
+    if (
+        not asks_id or study.state == Study.State.CLOSED
+    ):  # someone who has yet to say who they are may already have a place
         enrollment.admit(study, entry, plan, now)
     context = {
         "step": plan.timeline[0].step,
