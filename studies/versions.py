@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from common.errors import InputError, suggest
+from questionnaires import saved
+from questionnaires.models import SavedInstrument
 from recommender.engine.index import Index, open_index
 from recommender.models import Catalog, find_catalog, index_folder
 from studies.models import Study, Version
@@ -60,14 +62,17 @@ def find_study(slug: str) -> Study:
     raise InputError(f"There is no study '{slug}'. {suggest(slug, slugs) if slugs else 'Create it with load_study.'}")
 
 
-def check_source(source: str, catalogs: QuerySet[Catalog] | None = None) -> Protocol:
-    return reading.read_protocol(source, lambda name: find_catalog(name, catalogs).index)
+def check_source(
+    source: str, catalogs: QuerySet[Catalog] | None = None, instruments: QuerySet[SavedInstrument] | None = None
+) -> Protocol:
+    usable = saved.SavedInstruments(saved.usable_by(None) if instruments is None else instruments)
+    return reading.read_protocol(source, lambda name: find_catalog(name, catalogs).index, usable)
 
 
 def save_draft(source: str, owner: User | None = None) -> Study:
     """Create or update the study that the file names. What is live stays as it is."""
     study, _ = Study.objects.update_or_create(
-        slug=check_source(source).slug,
+        slug=check_source(source, instruments=saved.usable_by(owner)).slug,
         defaults={"source": source},
         create_defaults={"source": source, "owner": owner},
     )
@@ -76,7 +81,7 @@ def save_draft(source: str, owner: User | None = None) -> Study:
 
 def freeze(study: Study) -> Version:
     """The version that holds the draft and its catalog as they are now. A new one only if they changed."""
-    protocol = check_source(study.source)
+    protocol = check_source(study.source, instruments=saved.usable_by(study.owner))
     catalog = find_catalog(protocol.catalog) if protocol.catalog else None
     content = {"frozen": reading.freeze(protocol), "index_name": catalog.index_name if catalog else ""}
     with transaction.atomic():

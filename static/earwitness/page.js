@@ -1,6 +1,7 @@
 // What every page does: log visibility and pasting, keep unsent answers through a reload, and notice that it is stale.
 import { flush, log, pending, session, stored } from "./events.js";
 
+const FREE_TEXT = "textarea, input[type=text]:not([list], .short)";
 export const form = document.getElementById("step");
 const draftKey = `draft:${session.participant}`;
 const saved = stored(() => JSON.parse(sessionStorage[draftKey]));
@@ -47,9 +48,9 @@ if (form) {
     if (!document.hidden) checkTurn();
     else if (!leaving) flush({ urgent: true });
   });
-  // Only how much was pasted or dropped in, never what. Pasting into a search box says nothing about an answer.
+  // Only how much was pasted or dropped in, never what.
   form.addEventListener("beforeinput", ({ inputType, data, target }) => {
-    if (!/^insertFrom(Paste|Drop)/.test(inputType) || target.type === "search" || target.list) return;
+    if (!/^insertFrom(Paste|Drop)/.test(inputType) || !target.matches(FREE_TEXT)) return;
     log("paste", { detail: `${target.name} ${data?.length ?? 0}`.slice(-200) });
   });
   restoreDraft();

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 from questionnaires.items.base import Item
-from questionnaires.items.likert import Likert
+from questionnaires.items.likert import Attention, Likert
 from studies.models import Participant
 from studies.protocol.fieldwork import Quality
 from studies.protocol.quality import EXCLUSION_PREFIX, items_of
@@ -57,7 +57,7 @@ def _answer_flags(record: "Record", seconds: Mapping[int, float]) -> dict[str, i
         failed += sum(
             answer.status != "answered" or not item.passed(answer.value)
             for item, answer in shown
-            if item.checks_attention
+            if isinstance(item, Attention)
         )
         fast += position in seconds and seconds[position] < limits.seconds_per_item * len(given)
         straight += _longest_run([pair for pair in given if not pair[1].track_id]) >= limits.same_answers
@@ -67,7 +67,7 @@ def _answer_flags(record: "Record", seconds: Mapping[int, float]) -> dict[str, i
 def _longest_run(given: list[tuple[Item, Any]]) -> int:
     """Of equal scale answers, in the order in which the page showed them."""
     in_order = sorted(given, key=lambda pair: pair[1].place)
-    values = [answer.value for item, answer in in_order if isinstance(item, Likert) and not item.checks_attention]
+    values = [answer.value for item, answer in in_order if isinstance(item, Likert)]
     return max((len(list(run)) for _, run in groupby(values)), default=0)
 
 
@@ -96,7 +96,9 @@ def _was_hidden(events: list[Any], limits: Quality) -> bool:
 
 
 def _listening_flags(record: "Record", trials: Sequence[Row]) -> dict[str, int]:
-    with_music = [trial for trial in trials if trial.get("trial_complete") and "listening_verified" in trial]
+    with_music = [
+        trial for trial in trials if trial.get("trial_complete") and trial.get("listening_verified") is not None
+    ]
     played = [trial["seconds_listened"] for trial in with_music if trial.get("seconds_listened") is not None]
     return {
         "flag_low_listening": sum(seconds < record.plan.protocol.quality.listening_seconds for seconds in played),

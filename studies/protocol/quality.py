@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from common.codebook import Column
 from questionnaires.items.base import Item
+from questionnaires.items.likert import Attention
 from questionnaires.rules import Rule
 from studies.protocol import timeline
 from studies.protocol.schema import Protocol
@@ -75,5 +76,5 @@ def _settled_before_assignment(protocol: Protocol) -> set[str]:
         return {name for step in some for name in (*protocol.answer_columns(step), *(c.name for c in step.columns()))}
 
     before, after = steps[: gate + 1], steps[gate + 1 :]
-    late_checks = any(item.checks_attention for step in after for item in items_of(protocol, step).values())
+    late_checks = any(isinstance(item, Attention) for step in after for item in items_of(protocol, step).values())
     return (filled_by(before) - filled_by(after)) | {"language"} | (set() if late_checks else {"flag_attention"})
