@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.http import HttpRequest
-from django.utils.translation import get_language_info
+from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from common.texts import closest
@@ -21,6 +21,13 @@ def preferred(request: HttpRequest, offered: Sequence[str] = SHIPPED) -> str:
 def own_name(language: str) -> str:
     """What its speakers call a language."""
     try:
-        return str(get_language_info(language)["name_local"])
+        return str(translation.get_language_info(language)["name_local"])
     except KeyError:
         return language
+
+
+def has_interface(language: str) -> bool:
+    """Whether buttons and messages appear in this language, and not in English."""
+    with translation.override(language):
+        sample = "This page could not be sent"
+        return closest(language, ["en"]) is not None or translation.gettext(sample) != sample

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from common.errors import InputError, suggest
+from common.languages import has_interface
 from questionnaires import saved
 from questionnaires.models import SavedInstrument
 from recommender.engine.index import Index, open_index
 from recommender.models import Catalog, find_catalog, index_folder
 from studies.models import Study, Version
-from studies.protocol import reading
+from studies.protocol import fieldwork_checks, reading
 from studies.protocol.schema import Protocol
 from studies.protocol.timeline import Place, gate, timeline
 
@@ -53,6 +54,18 @@ def recruiter_link(study: Study) -> str:
     """The link to hand out, with the placeholders that the recruiter fills in."""
     live = study.live_version_id
     return study.link + (open_version(live).protocol.recruitment.query if live else "")
+
+
+def advice(study: Study) -> list[str]:
+    """What the live version would be better for."""
+    if study.live_version_id is None:
+        return []
+    protocol = open_version(study.live_version_id).protocol
+    untranslated = (language for language in protocol.offered_languages if not has_interface(language))
+    return [
+        *fieldwork_checks.advice(protocol),
+        *(f"Buttons and messages are English for '{each}'. See 'earwitness translate {each}'." for each in untranslated),
+    ]
 
 
 def find_study(slug: str) -> Study:

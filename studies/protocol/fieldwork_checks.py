@@ -73,6 +73,8 @@ def advice(protocol: Protocol) -> Iterator[str]:
     """What does not stop a launch, but an ethics board or a participant would miss."""
     if not protocol.contact:
         yield "The study has no 'contact', so its pages name nobody to ask."
+    if protocol.recruitment.via == "invitation":
+        yield "This link alone lets nobody in. Make personal ones with 'earwitness invite'."
     if not protocol.debriefing:
         yield "The study has no 'debriefing'."
     screens = any(place.step.screens for place in timeline(protocol)[1:])

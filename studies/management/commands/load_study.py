@@ -20,9 +20,17 @@ class Command(commands.Command):
         if options["launch"]:
             versions.launch(study)
         number = study.live_version.number if study.live_version else None
-        return {"slug": study.slug, "version": number, "state": study.state, "link": study.link}
+        return {
+            "slug": study.slug,
+            "version": number,
+            "state": study.state,
+            "link": study.link,
+            "recruiter_link": versions.recruiter_link(study),
+            "advice": versions.advice(study) if options["launch"] else [],
+        }
 
     def describe(self, result: dict[str, Any]) -> str:
         if result["version"] is None:
             return "Saved '{slug}' as a draft. Add --launch to open it.".format(**result)
-        return "Saved '{slug}'. Version {version} is {state} at {link}".format(**result)
+        saved = "Saved '{slug}'. Version {version} is {state} at {recruiter_link}".format(**result)
+        return "\n".join([saved, *result["advice"]])
