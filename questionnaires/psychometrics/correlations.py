@@ -46,9 +46,9 @@ def correlate(margins: Sequence[Margin], names: Sequence[str], pattern: Array) -
         # The last cell stands for missing rows.
         score, products = np.zeros(len(pair) + 1), np.zeros((4, len(pair) + 1))
         for block in _blocks(pair):
-            own, rows = pairs[pair[block]], row[block]
+            own, rows = pairs[pair[block]], row[:, block]
             which, local = pairs[pair[block.start] : pair[block.stop - 1] + 1], pair[block] - pair[block.start]
-            likelihood = likelihood_of(coordinates[:, first[own], rows], coordinates[:, second[own], rows], local)
+            likelihood = likelihood_of(coordinates[:, first[own], rows[0]], coordinates[:, second[own], rows[1]], local)
             correlations[which], score[block] = _maximize(likelihood, local, weight[block], correlations[which])
             products[:, block] = likelihood.sensitivities() * score[block]
         scores[pairs] = score[cell]
@@ -80,11 +80,11 @@ def _rough_correlations(margins: Sequence[Margin]) -> Array:
 
 
 def _one_cell_per_row(together: Array) -> tuple[Array, Array, Array, Array]:
-    """For each cell its pair, a row that is in it and its count; and for each pair and row the cell, or -1."""
+    """For each cell its pair, a row with each of its two answers, and its count; for each pair and row its cell."""
     pair, row = np.nonzero(together)
     cell = np.full(together.shape, -1)
     cell[together] = np.arange(len(pair))
-    return pair, row, np.ones(len(pair)), cell
+    return pair, np.array([row, row]), np.ones(len(pair)), cell
 
 
 def _tabulate(
@@ -98,10 +98,25 @@ def _tabulate(
     keys = ((pattern * size + category) * size)[first] + category[second] + table * np.arange(len(first))[:, None]
     keys[~together] = table * len(first)
     counts = np.bincount(keys.ravel(), minlength=table * len(first) + 1)[:-1].astype(float)
+    rows = np.empty(len(counts) + 1, int)
+    rows[keys] = np.arange(len(pattern))
+    rows = np.array([rows, rows])
+    if patterns == 1:
+        binary = category.max(axis=1) == 1
+        for at in np.flatnonzero(binary[first] & binary[second]):
+            _fill_empty_cell(counts, rows, at * table + np.array([[0, 1], [size, size + 1]]))
     filled = np.flatnonzero(counts)
-    numbers, rows = np.full(len(counts) + 1, -1), np.empty(len(counts) + 1, int)
-    numbers[filled], rows[keys] = np.arange(len(filled)), np.arange(len(pattern))
-    return filled // table, rows[filled], counts[filled], numbers[keys]
+    numbers = np.full(len(counts) + 1, -1)
+    numbers[filled] = np.arange(len(filled))
+    return filled // table, rows[:, filled], counts[filled], numbers[keys]
+
+
+def _fill_empty_cell(counts: Array, rows: Array, keys: Array) -> None:
+    """One empty cell in a 2 x 2 table would make ρ = ±1. It gets half a count, and the margins are kept."""
+    if len(empty := np.argwhere(counts[keys] == 0)) == 1:
+        i, j = empty[0]
+        counts[keys] += (0.5 if i == j else -0.5) * np.array([[1, -1], [-1, 1]])
+        rows[:, keys[i, j]] = rows[0, keys[i, 1 - j]], rows[1, keys[1 - i, j]]
 
 
 def _blocks(pair: Array) -> list[slice]:

@@ -15,7 +15,8 @@ from questionnaires.psychometrics.syntax import Relation
 def modification_indices(estimator: Estimator, implied: Implied) -> pd.DataFrame:
     """With g a candidate's score and v its information given the free parameters: MI = N g² / v and EPC = g / v."""
     rows = _candidates(implied.model)
-    derivatives = implied.moment_derivatives(implied.model.cells_of(rows))
+    cells = implied.model.cells_of(rows)
+    derivatives = implied.moment_derivatives(cells)
     weighted = estimator.weigh(implied, derivatives)
     shared = implied.jacobian.T @ weighted
     own = np.einsum("ij,ij->j", derivatives, weighted)
@@ -26,7 +27,12 @@ def modification_indices(estimator: Estimator, implied: Implied) -> pd.DataFrame
     index = estimator.sample.n * score[identified] * change
     order = np.argsort(-index, kind="stable")
     columns = {name: [getattr(rows[at], name) for at in identified[order]] for name in ("lhs", "op", "rhs")}
-    return pd.DataFrame(columns | {"mi": index[order], "epc": change[order]})
+    total = np.sqrt(np.abs(np.diag(implied.joint_covariance(estimator.predictor_covariance))))
+    residual = np.sqrt(np.abs(np.diag(implied.residual)))
+    both = residual[cells.row] * residual[cells.column]
+    factor = np.where(cells.is_path, total[cells.column] / total[cells.row], 1 / np.where(both > 0, both, np.nan))
+    standardized = change * factor[identified]
+    return pd.DataFrame(columns | {"mi": index[order], "epc": change[order], "std_epc": standardized[order]})
 
 
 def _candidates(model: Model) -> list[Relation]:

@@ -121,4 +121,5 @@ class Wlsmv(Estimator):
         count = len(self.model.responses)
         deviations = np.sqrt(np.diag(self.matrix))
         residuals = (self.matrix[:, :count] - implied.covariance[:count, :count]) / np.outer(deviations, deviations)
+        np.fill_diagonal(residuals, 0)
         return {"srmr": np.sqrt(np.mean(residuals[np.triu_indices(count)] ** 2))}
