@@ -1,6 +1,7 @@
 """The rows of a text file or a workbook, as cells of text, before anything is known of their meaning."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -44,27 +45,13 @@ def _text_rows(path: Path, encoding: str, separator: str) -> Rows:
     with path.open(encoding=encoding, newline="") as file:
         lines = (line.replace("\0", "").replace("\ufeff", "") for line in file)
         try:
-            yield from _tab_rows(lines) if separator == "\t" else _quoted_rows(lines, separator, path.name)
+            yield from _split(lines, separator, path.name)
         except UnicodeError as error:
             raise InputError(f"{path.name} mixes text encodings. Save it as UTF-8.") from error
 
 
-def _quoted_rows(lines: Iterator[str], separator: str, name: str) -> Rows:
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
-    try:
-        for cells in reader:
-            yield line, _clean(cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise Malformed(
-            f"{name}, line {line}: a quotation mark is out of place ({error}). "
-            'Put the whole cell in quotes, and write each " inside it as "".'
-        ) from error
-
-
-def _tab_rows(lines: Iterator[str]) -> Rows:
-    """Some writers of tab-separated files quote cells, and others never do. So quotes are text, unless they
-    enclose whole cells and swallow no other row."""
+def _split(lines: Iterator[str], separator: str, name: str) -> Rows:
+    """By the rules of CSV. A line that breaks them stands alone, so that a stray quote swallows no other row."""
     ahead: deque[str] = deque()
     number = 1
 
@@ -75,23 +62,43 @@ def _tab_rows(lines: Iterator[str]) -> Rows:
             yield line
 
     while line := ahead.popleft() if ahead else next(lines, ""):
-        cells, taken = line.split("\t"), [line]
-        if '"' in line:
-            if quoted := _tab_cells(following(taken)):
-                cells = quoted
-            else:
-                ahead.extendleft(reversed(taken[1:]))
-                del taken[1:]
+        taken = [line]
+        cells = _by_the_rules(following(taken), separator) if '"' in line else line.split(separator)
+        if cells is None:
+            ahead.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = _with_stray_quotes(line.rstrip("\r\n"), separator, f"{name}, line {number}")
         yield number, _clean(cells)
         number += len(taken)
 
 
-def _tab_cells(lines: Iterator[str]) -> list[str] | None:
+def _by_the_rules(lines: Iterator[str], separator: str) -> list[str] | None:
     try:
-        cells = next(csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True))
+        cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         return None
-    return None if any("\t" in cell and len(cell.splitlines()) > 1 for cell in cells) else cells
+    swallows = separator == "\t" and any("\t" in cell and ("\n" in cell or "\r" in cell) for cell in cells)
+    return None if swallows else cells
+
+
+def _with_stray_quotes(line: str, separator: str, place: str) -> list[str]:
+    """Exportify has written "Essential 12" Classics", and many tab-separated files never quote at all."""
+    if len(line) > csv.field_size_limit():
+        raise Malformed(f"{place}: a cell is longer than the limit of {csv.field_size_limit():,} characters.")
+    mark, cells = re.escape(separator), []
+    proper, stray = r'"((?:[^"]|"")*)"', rf'"((?:[^"\t]|"(?! *{mark}))*)"'
+    either = re.compile(rf" *(?:(?:{proper}|{stray}) *|([^{mark}]*))(?:{mark}|$)")
+    for match in either.finditer(line):
+        quoted, loosely, plain = match.groups()
+        if plain and separator != "\t" and plain.startswith('"') and plain.count('"') % 2:
+            raise Malformed(
+                f"{place}: a quotation mark is never closed. "
+                'Put the whole cell in quotes, and write each " inside it as "".'
+            )
+        cells.append(quoted.replace('""', '"') if quoted else loosely or plain or "")
+        if match.end() == len(line) and not line.endswith(separator):
+            break
+    return cells
 
 
 def _sheet_rows(path: Path) -> Rows:

@@ -66,7 +66,7 @@ class Source:
         label = self.path.as_posix() if table.name in self.summary.columns else table.name
         used = {name for names in uses.values() for name in names}
         self.summary.columns[label] = {
-            "matched": [f"{table.header[place]} as {name}" for name, place in table.fields.items()],
+            "matched": [_match_text(table.header[place], name) for name, place in table.fields.items()],
             **uses,
             "ignored": [name for name in table.others() if name not in used],
         }
@@ -83,6 +83,10 @@ class Source:
             except BadCell as error:
                 self.summary.skip(f"{label}, {unit} {line}", str(error))
         self.summary.rows[label] = number
+
+
+def _match_text(heading: str, name: str) -> str:
+    return name if heading == name else f"{heading} as {name}"
 
 
 def open_source(path: Path, layouts: Sequence[Layout], options: Options, summary: Summary, export: Layout) -> Source:

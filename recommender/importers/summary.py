@@ -49,7 +49,7 @@ def describe(result: dict[str, Any], most: int = 20) -> list[str]:
         lines += [f"  {use.capitalize()}: {_some(names)}" for use, names in uses.items() if names]
     for text, note in result["notes"].items():
         examples = f", such as {'; '.join(note['examples'])}" if note["examples"] else ""
-        lines.append(f"{text} ({note['count']:,}{examples}).")
+        lines.append(f"{text}. Count: {note['count']:,}{examples}.")
     lines += [f"Skipped {skip['source']}: {skip['reason']}" for skip in result["skipped"][:most]]
     if result["skipped_count"] > most:
         lines.append(f"Skipped {result['skipped_count'] - most:,} more; --json lists the first {MAX_LISTED:,}.")
