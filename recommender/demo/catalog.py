@@ -10,30 +10,31 @@ import soundfile
 from common.progress import Progress, silent
 from common.spreadsheet import write_rows
 from recommender.demo.synthesis import RATE, STYLES, tune
+from recommender.importers.columns import TRAITS
 
 SECONDS = 14
 LISTENERS = 400
+YEAR = 2026
 COUNTRIES = ["AT", "BR", "JP", "NG", "SE", "US"]
 _BANDS = ["Imaginary", "Made-Up", "Pretend"]
 _PLAYERS = ["Clouds", "Music Boxes", "Pianos", "Porches", "Cocktails", "Parrots", "Robots", "Pixels"]
 _FIRST = ["Amber", "Paper", "Velvet", "Hidden", "Silver", "Northern", "Sunday", "Distant", "Midnight"]
-_SECOND = [
-    "Harbor",
-    "Lanterns",
-    "Staircase",
-    "Orchard",
-    "Avenue",
-    "Lagoon",
-    "Signals",
-    "Comets",
-    "Weather",
-    "Kites",
-]
+_SECOND = ["Harbor", "Lanterns", "Stairs", "Orchard", "Avenue", "Lagoon", "Signals", "Comets", "Weather", "Kites"]
 _MOODS = {(False, False): "calm", (False, True): "wistful", (True, False): "cheerful", (True, True): "tense"}
+_PLAYLISTS = {
+    "Sleep and calm": ("ambient", "lullaby"),
+    "Focus and study": ("ambient", "piano waltz"),
+    "Sunday morning coffee": ("folk", "lounge"),
+    "Quiet dinner": ("piano waltz", "lounge"),
+    "Summer party": ("tropical", "synthwave"),
+    "Summer road trip": ("folk", "tropical"),
+    "Night drive": ("synthwave", "lounge"),
+    "Running workout": ("synthwave", "chiptune"),
+}
 
 
 def write_files(folder: Path, per_style: int = 9, seconds: float = SECONDS, progress: Progress = silent) -> None:
-    """Writes `audio/`, `tracks.csv` and `listens.csv`."""
+    """Writes `audio/`, `tracks.csv`, which has a row for each track of each playlist, and `listens.csv`."""
     rng = np.random.default_rng(7)
     (folder / "audio").mkdir(parents=True)
     titles = rng.permutation([f"{first} {second}" for first in _FIRST for second in _SECOND]).tolist()
@@ -61,22 +62,34 @@ def write_files(folder: Path, per_style: int = 9, seconds: float = SECONDS, prog
             }
         )
         progress("Composing", number + 1, per_style * len(STYLES))
-    _write(folder / "tracks.csv", tracks)
+    listed = [
+        track | {"playlist": name}
+        for name, genres in _PLAYLISTS.items()
+        for track in tracks
+        if track["genre"] in genres
+    ]
+    _write(folder / "tracks.csv", listed)
     _write(folder / "listens.csv", _listens(tracks, rng))
 
 
 def _listens(tracks: list[dict[str, Any]], rng: np.random.Generator) -> list[dict[str, Any]]:
-    """Listeners favor a few styles and their own country's artists, and each track has its season."""
+    """Listeners favor a few styles and their own country's artists, and each track has its season.
+
+    Extraverts lean to energy, and everyone to the music of their youth, so that resembling a listener means something.
+    """
     fame, season = rng.lognormal(0, 0.8, len(tracks)), rng.uniform(0, 365, len(tracks))
+    energy, year = (np.array([track[name] for track in tracks]) for name in ("energy", "year"))
     listens = []
     for number in range(LISTENERS):
-        country = COUNTRIES[number % len(COUNTRIES)]
+        country, age = COUNTRIES[number % len(COUNTRIES)], int(rng.integers(18, 70))
+        traits = {trait: round(float(np.clip(rng.normal(3, 0.8), 1, 5)), 2) for trait in TRAITS}
+        person = {"listener": f"listener{number + 1}", "country": country, "age": age, **traits}
         taste = dict(zip(STYLES, rng.dirichlet([0.3] * len(STYLES)) + 0.01, strict=True))
         weights = fame * [taste[track["genre"]] * (1 + 2 * (track["country"] == country)) for track in tracks]
+        weights *= np.exp((traits["extraversion"] - 3) * energy - np.abs(YEAR - age + 20 - year) / 30)
         for row in rng.choice(len(tracks), rng.integers(5, 25), p=weights / weights.sum()):
-            time = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=rng.normal(season[row], 60) % 365)
-            listener, track_id = f"listener{number + 1}", tracks[row]["track_id"]
-            listens.append({"listener": listener, "track_id": track_id, "time": time, "country": country})
+            time = datetime(YEAR, 1, 1, tzinfo=UTC) + timedelta(days=rng.normal(season[row], 60) % 365)
+            listens.append(person | {"track_id": tracks[row]["track_id"], "time": time})
     return listens
 
 

@@ -59,6 +59,8 @@ NOT_FEATURES = (
 """Any other column of numbers is an audio feature, unless its name matches this."""
 FEATURE_PREFIX = "echonest_audio_features_"
 """Left off, so that FMA's tempo, energy and valence have their usual names."""
+FEATURE_NAMES = {"arousal": "energy", "bpm": "tempo"}
+"""Renamed to what the presets read, unless the table has that too."""
 
 TAGGINGS = Layout({"track_id": [*_TRACK_ID, "artist_id"], "tag_id": []}, [["track_id", "tag_id"]])
 TAG_NAMES = Layout({"tag_id": [], "name": ["tag_value", "tag_name", "tag"]}, [["tag_id", "name"]])

@@ -11,7 +11,7 @@ from typing import IO, Any, TypeVar
 from common.cells import BadCell, number_reader
 from common.errors import InputError
 from common.progress import Progress, silent
-from common.tables import Layout, MissingColumns, Naming, Table, open_as
+from common.tables import Layout, MissingColumns, Naming, Table, open_as, plain_name
 from recommender.importers import exports
 from recommender.importers.summary import Summary
 
@@ -55,19 +55,20 @@ class Source:
     def records(
         self,
         make: Callable[[dict[str, str], list[str], int], T],
-        uses: Mapping[str, Sequence[str]] = {},
+        uses: Mapping[str, Mapping[str, str]] = {},
         ragged: bool = False,
     ) -> Iterator[T]:
         """`make` gets each row's fields, its cells, and its number from 0, and may raise `BadCell` to skip it.
 
-        `uses` says which other columns are read, and for what. A `ragged` row may be longer than the header.
+        `uses` has, for each purpose, the other headings that are read and their names.
+        A `ragged` row may be longer than the header.
         """
         table, width, number = self.table, len(self.table.header), 0
         label = self.path.as_posix() if table.name in self.summary.columns else table.name
         used = {name for names in uses.values() for name in names}
         self.summary.columns[label] = {
             "matched": [_match_text(table.header[place], name) for name, place in table.fields.items()],
-            **uses,
+            **{use: [_match_text(*pair) for pair in names.items()] for use, names in uses.items()},
             "ignored": [name for name in table.others() if name not in used],
         }
         fields, empty = list(table.fields.items()), dict.fromkeys(table.layout.names, "")
@@ -86,7 +87,7 @@ class Source:
 
 
 def _match_text(heading: str, name: str) -> str:
-    return name if heading == name else f"{heading} as {name}"
+    return heading if plain_name(heading) == name else f"{heading} as {name}"
 
 
 def open_source(path: Path, layouts: Sequence[Layout], options: Options, summary: Summary, export: Layout) -> Source:

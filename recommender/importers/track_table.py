@@ -1,7 +1,7 @@
 """Reading the tables that describe tracks. Each row becomes a record: a track's id, and what is said of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -48,9 +48,10 @@ def is_numbered(source: Source) -> bool:
 def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Record]:
     table, note = source.table, source.summary.note
     places = number_columns(table)
+    headings = _feature_headings(places)
     features = [
-        (plain_name(name).removeprefix(columns.FEATURE_PREFIX), place, number_reader(table.column(place), name))
-        for name, place in places.items()
+        (name, places[heading], number_reader(table.column(places[heading]), heading))
+        for name, heading in headings.items()
     ]
     read_popularity, read_ms = source.reader("popularity"), source.reader("duration_ms", whole=True)
     read_seconds, read_position = source.reader("duration", seconds_reader), source.reader("position", whole=True)
@@ -95,7 +96,18 @@ def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Reco
             record["fallback"] = {"artist": row["artist_id"], "album": row["album_id"]}
         return {name: value for name, value in record.items() if value}
 
-    return source.records(track, {"audio features": list(places)}, ragged)
+    return source.records(track, {"audio features": {heading: name for name, heading in headings.items()}}, ragged)
+
+
+def _feature_headings(headings: Iterable[str]) -> dict[str, str]:
+    """The heading of each feature, under the feature's name."""
+    named = {_feature_name(heading): heading for heading in headings}
+    renamed = {old: new for old, new in columns.FEATURE_NAMES.items() if new not in named}
+    return {renamed.get(name, name): heading for name, heading in named.items()}
+
+
+def _feature_name(heading: str) -> str:
+    return plain_name(heading).removeprefix(columns.FEATURE_PREFIX)
 
 
 def _made_id(row: dict[str, str], summary: Summary) -> str:
@@ -136,7 +148,7 @@ def number_columns(table: Table) -> dict[str, int]:
     places = {
         name: place
         for name, place in table.others().items()
-        if not re.search(columns.NOT_FEATURES, plain_name(name).removeprefix(columns.FEATURE_PREFIX))
+        if not re.search(columns.NOT_FEATURES, _feature_name(name))
     }
     votes: dict[int, list[bool]] = {place: [] for place in places.values()}
     waiting = list(votes)
@@ -198,7 +210,7 @@ def read_embedding(source: Source, aspect: str, sizes: dict[str, int]) -> Iterat
             )
         return {"track_id": row["track_id"], "vectors": {aspect: numbers}}
 
-    return source.records(vector, {"vector": list(named)}, ragged=bool(unnamed))
+    return source.records(vector, {"vector": {heading: plain_name(heading) for heading in named}}, ragged=bool(unnamed))
 
 
 def _listed(cell: str) -> list[Any]:
