@@ -64,7 +64,10 @@ def advice(study: Study) -> list[str]:
     untranslated = (language for language in protocol.offered_languages if not has_interface(language))
     return [
         *fieldwork_checks.advice(protocol),
-        *(f"Buttons and messages are English for '{each}'. See 'earwitness translate {each}'." for each in untranslated),
+        *(
+            f"Buttons and messages are English for '{each}'. See 'earwitness translate {each}'."
+            for each in untranslated
+        ),
     ]
 
 

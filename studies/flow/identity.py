@@ -12,6 +12,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from studies.flow import limits
 from studies.flow.entries import Refused
 from studies.flow.visit import Visit
 from studies.models import Cohort, Participant, Study
@@ -75,12 +76,14 @@ def forget(response: HttpResponse, study: Study) -> None:
 
 
 def current_visit(request: HttpRequest, study_code: str) -> Visit | None:
+    """Every request of a participant begins here, and is counted. Raises `TooFast`."""
     if (held := pass_in_cookie(request, study_code)) is None:
         return None
     try:
         participant = Participant.objects.select_related("study").defer("study__source").get(code=held.participant)
     except Participant.DoesNotExist:
         return None
+    limits.count_request(request, participant)
     plan = open_version(participant.version_id, participant.language)
     return Visit(participant.study, participant, plan, clock(request, participant.cohort))
 

@@ -1,6 +1,6 @@
 """How each visit begins and ends, and what its end is worth to the participant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.http import QueryDict
 from common import jobs
 from studies.flow import sona
 from studies.flow.visit import Visit
-from studies.models import Cohort, Participant, Study, VisitRecord
+from studies.models import Cohort, Participant, Study
 from studies.protocol.recruitment import OUTCOMES, Recruitment, visit_outcome
 
 MAX_UTC_OFFSET_MINUTES = 14 * 60
@@ -25,6 +25,8 @@ class Receipt:
     """Whether the server reports it to SONA."""
     give_back: bool = False
     """Whether, for want of a code, they should return their Prolific submission."""
+    earlier: tuple[tuple[int, str], ...] = ()
+    """The number and code of each paid visit before this one."""
 
 
 def begin_visit(visit: Visit) -> None:
@@ -57,20 +59,22 @@ def ending_of(visit: Visit) -> str | None:
     return None
 
 
-def receipt(recruitment: Recruitment, outcome: str, recruiter_id: str, credit: bool = False) -> Receipt:
+def receipt(recruitment: Recruitment, outcome: str, recruiter_id: str) -> Receipt:
     give_back = recruitment.via == "prolific" and outcome in OUTCOMES and not recruitment.pays_for(outcome)
     code, link = recruitment.codes.get(outcome, ""), recruitment.return_link(outcome, recruiter_id)
-    return Receipt(code, link, credit, give_back)
+    return Receipt(code, link, give_back=give_back)
 
 
 def last_receipt(visit: Visit) -> Receipt:
     """It comes from what is stored, so there is no code before the commit, and a later withdrawal takes none away."""
-    record: VisitRecord | None = visit.participant.visits.last()
-    ending = ending_of(visit) or ""
-    recruitment, recruiter_id = visit.protocol.recruitment, visit.participant.recruiter_id
-    if record is None or not record.outcome or ending == "missed":
-        return receipt(recruitment, ending, recruiter_id)
-    return receipt(recruitment, record.outcome, recruiter_id, bool(record.credit))
+    recruitment, ending = visit.protocol.recruitment, ending_of(visit)
+    records = list(visit.participant.visits.all())
+    outcome, credit = ending or "", False
+    if records[-1].outcome and ending != "missed":
+        last = records.pop()
+        outcome, credit = last.outcome, bool(last.credit)
+    earlier = tuple((each.number, code) for each in records if (code := recruitment.codes.get(each.outcome)))
+    return replace(receipt(recruitment, outcome, visit.participant.recruiter_id), credit=credit, earlier=earlier)
 
 
 def local_time(now: datetime, form: QueryDict) -> dict[str, Any]:

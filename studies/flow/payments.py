@@ -4,8 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from common.errors import InputError
 from studies.flow import outcomes, sona
 from studies.flow.identity import Pass
 from studies.flow.visit import Visit
@@ -34,8 +36,10 @@ def payment_list(study: Study, cohort: str = Cohort.REAL, only_due: bool = False
 
 
 def _payment(study: Study, participant: Participant, record: VisitRecord, now: datetime) -> Row:
-    recruitment = open_version(participant.version_id).protocol.recruitment
-    status = "dropped" if _has_left(study, participant, now) else participant.status
+    protocol = open_version(participant.version_id).protocol
+    recruitment = protocol.recruitment
+    left = _ending(study, participant, now) == "closed" or participant.has_dropped(now, protocol.lapse_minutes)
+    status = "dropped" if left else participant.status
     # For someone who withdrew long after they left, the time in between was no work.
     until = record.ended if record.outcome not in ("", "withdrawn") and record.ended else participant.last_seen
     return {
@@ -54,9 +58,8 @@ def _payment(study: Study, participant: Participant, record: VisitRecord, now: d
     }
 
 
-def _has_left(study: Study, participant: Participant, now: datetime) -> bool:
-    visit = Visit(study, participant, open_version(participant.version_id), now)
-    return outcomes.ending_of(visit) == "closed" or participant.has_dropped(now, visit.protocol.lapse_minutes)
+def _ending(study: Study, participant: Participant, now: datetime) -> str | None:
+    return outcomes.ending_of(Visit(study, participant, open_version(participant.version_id), now))
 
 
 def due_list(study: Study, cohort: str = Cohort.REAL) -> list[Row]:
@@ -78,19 +81,32 @@ def due_list(study: Study, cohort: str = Cohort.REAL) -> list[Row]:
 
 
 @transaction.atomic
-def purge_ids(study: Study, dry_run: bool = False) -> dict[str, int]:
-    """Forget the ids of all but those who are still under way, or whose SONA credit is outstanding."""
-    now = timezone.now()
-    named = study.participants.exclude(recruiter_id="")
-    unsettled = VisitRecord.objects.filter(participant__study=study).exclude(credit__in=("", sona.GRANTED))
-    kept = set(unsettled.values_list("participant", flat=True))
-    kept |= {each.pk for each in named.filter(status=Participant.Status.ACTIVE) if not _has_left(study, each, now)}
+def purge_ids(study: Study, dry_run: bool = False, final: bool = False) -> dict[str, int]:
+    """Forget the ids of all but those who can still finish, or whose SONA credit is outstanding.
+
+    A `final` purge spares nobody, and also takes the hashes by which a returning person is known.
+    """
+    if final and study.state != Study.State.CLOSED:
+        raise InputError(f"After a final purge, people could take part again. Close '{study.slug}' first.")
+    named = study.participants.exclude(recruiter_key="") if final else study.participants.exclude(recruiter_id="")
+    kept = set() if final else _unsettled(study, named)
     purged = named.exclude(pk__in=kept)
     result = {"purged": purged.count(), "kept": len(kept)}
-    if not dry_run:
-        invitations = study.invitations.all()
-        if study.state != Study.State.CLOSED:  # an unused invitation can still bring someone who must be paid
-            invitations = invitations.filter(recruiter_key__in=purged.values("recruiter_key"))
-        invitations.update(label="")
-        purged.update(recruiter_id="", submission_id="")
+    if dry_run:
+        return result
+    if final:
+        study.invitations.all().delete()
+        purged.update(recruiter_id="", submission_id="", recruiter_key="")
+        return result
+    invitations = study.invitations.all()
+    if study.state != Study.State.CLOSED:  # an unused invitation can still bring someone who must be paid
+        invitations = invitations.filter(recruiter_key__in=purged.values("recruiter_key"))
+    invitations.update(label="")
+    purged.update(recruiter_id="", submission_id="")
     return result
+
+
+def _unsettled(study: Study, people: QuerySet[Participant]) -> set[int]:
+    now = timezone.now()
+    owed = sona.outstanding(study).filter(participant__in=people).values_list("participant", flat=True)
+    return {*owed, *(each.pk for each in people if not _ending(study, each, now))}

@@ -3,6 +3,8 @@
 from typing import Any
 from xml.etree import ElementTree
 
+from django.db.models import QuerySet
+
 from common.progress import Progress, silent
 from studies.models import Study, VisitRecord
 from studies.versions import open_version
@@ -20,8 +22,12 @@ def grant(record_id: int, progress: Progress = silent) -> dict[str, Any]:
     return {"granted": record.credit == GRANTED}
 
 
+def outstanding(study: Study) -> QuerySet[VisitRecord]:
+    return VisitRecord.objects.filter(participant__study=study).exclude(credit__in=("", GRANTED))
+
+
 def grant_outstanding(study: Study) -> None:
-    for record in VisitRecord.objects.filter(participant__study=study).exclude(credit__in=("", GRANTED)):
+    for record in outstanding(study):
         grant(record.pk)
 
 

@@ -4,10 +4,11 @@ import re
 import secrets
 
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from common import languages
 from studies import versions
-from studies.flow import enrollment, entries, identity, outcomes
+from studies.flow import enrollment, entries, identity, limits, outcomes
 from studies.flow.entries import Entry, Refused
 from studies.flow.identity import Pass
 from studies.flow.visit import Visit
@@ -23,6 +24,7 @@ def arrive(request: HttpRequest, study: Study, known: Visit | None) -> HttpRespo
         if "key" in query:
             return _let_in(request, study, identity.pass_in_link(study, query.get("key", "")))
         entry = entries.signed_entry(study, query)
+        limits.count_arrival(request, study, entry.cohort)
         plan = _plan(request, entry.version_id or study.live_version_id)
         if plan is None:
             raise Refused("not_open")
@@ -74,9 +76,8 @@ def _consent(request: HttpRequest, study: Study, entry: Entry, plan: versions.Pl
         profile = outcomes.local_time(now, form) if plan.index_name else {}
         participant, private = enrollment.enroll(study, entry, plan, form.get("ticket", ""), now, profile)
         return _let_in(request, study, Pass(participant.code, private))
-    if (
-        not asks_id or study.state == Study.State.CLOSED
-    ):  # someone who has yet to say who they are may already have a place
+    # Someone who has yet to say who they are may already have a place.
+    if not asks_id or study.state == Study.State.CLOSED:
         enrollment.admit(study, entry, plan, now)
     context = {
         "step": plan.timeline[0].step,
@@ -86,7 +87,7 @@ def _consent(request: HttpRequest, study: Study, entry: Entry, plan: versions.Pl
         "outdated": agreed and outdated,
         "asks_id": asks_id,
         "typed_id": entry.recruiter_id,
-        "errors": agreed and lacks_id,
+        "errors": [("recruiter_id", _("Enter your ID, so that we can pay you."))] if agreed and lacks_id else [],
         "languages": _language_links(request.GET, plan),
         "address": f"?{_with_language(request.GET, plan.language)}",
     }

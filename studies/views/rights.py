@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -32,5 +33,6 @@ def your_data(request: HttpRequest, code: str) -> HttpResponse:
         response = see(visit.base_url)
         identity.forget(response, visit.study)
         return response
-    context = {"private": private, "may_sign_out": may_sign_out, "errors": private and action == "withdraw"}
+    errors = [("sure", _("To withdraw, check the box first."))] if private and action == "withdraw" else []
+    context = {"private": private, "may_sign_out": may_sign_out, "errors": errors}
     return render_for(request, visit, "studies/your_data.html", context)
