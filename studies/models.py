@@ -39,6 +39,9 @@ class Study(Shared):
 
     slug = models.CharField(max_length=50, unique=True)
     source = models.TextField("study file")
+    catalog = models.ForeignKey(
+        Catalog, models.PROTECT, null=True, related_name="+", help_text="The draft's. The study's team may hear it."
+    )
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     code = models.CharField(max_length=12, unique=True, default=random_code, editable=False)
     live_version = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -103,6 +106,7 @@ class Participant(models.Model):
     scratch = models.JSONField(default=dict, help_text="What the current step remembers between its turns.")
     profile = models.JSONField(default=dict)
     fetched_audio = models.BooleanField(default=False, help_text="Whether the server ever sent them a track.")
+    flags = models.JSONField(null=True, help_text="The quality flags raised, noted for the dashboard after the end.")
 
     cell = models.TextField(blank=True, help_text="The between levels as one label. Empty until assigned.")
     stratum = models.CharField(max_length=100, blank=True, help_text="The answer within which they were balanced.")
@@ -279,6 +283,9 @@ class Event(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["participant", "page_load", "number"], name="an_event_counts_once")
+        ]
+        indexes = [
+            models.Index(fields=["participant", "row"], condition=models.Q(type="error"), name="playback_errors")
         ]
 
     def __str__(self) -> str:

@@ -21,7 +21,7 @@ class StudyForm(forms.ModelForm):
 
     class Meta:
         model = Study
-        fields = ["source", "shared_with"]
+        fields = ["source"]
 
     def clean_source(self) -> str:
         source = str(self.cleaned_data["source"]).replace("\r\n", "\n")

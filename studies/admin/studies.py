@@ -27,9 +27,8 @@ class StudyAdmin(SharedAdmin):
     list_display = ["slug", "state", "live_version", "finished", "created"]
     fieldsets = [
         (None, {"fields": ["source"]}),
-        ("Sharing", {"fields": ["owner", "shared_with"], "classes": ["collapse"]}),
+        ("Sharing", {"fields": ["owner"], "classes": ["collapse"]}),
     ]
-    filter_horizontal = ["shared_with"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         done = Q(participants__cohort=Cohort.REAL, participants__status=Participant.Status.FINISHED)

@@ -32,7 +32,7 @@ def test_only_those_with_whom_it_is_shared_see_anything(client, researchers, mus
     music.owner = researchers[0]
     music.save()
     for shared in (study, music):
-        shared.shared_with.add(researchers[1])
+        shared.share(researchers[1])
     track = Track.objects.create(catalog=music, track_id="x", title="Secret song", clip=music.index.entry(0).clip)
     participant = Person(study).consent().row
     client.force_login(researchers[who])

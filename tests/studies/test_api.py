@@ -27,7 +27,7 @@ def client_of(user):
 @pytest.fixture
 def study(researchers):
     study = launch(QUESTIONS, researchers[0])
-    study.shared_with.add(researchers[1])
+    study.share(researchers[1])
     Person(study).consent().send(q1="4", q2="1").send(q1="fine")
     Person(study).consent()
     return study

@@ -46,8 +46,7 @@ class SharedAdmin(ScopedAdmin):
         return request.user.is_staff
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        owned = obj is None or obj.is_owned_by(request.user)
-        return [*self.readonly_fields, "owner", *([] if owned else ["shared_with"])]
+        return [*self.readonly_fields, "owner"]
 
 
 class VisibleChoices(admin.RelatedFieldListFilter):

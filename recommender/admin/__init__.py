@@ -15,8 +15,7 @@ from recommender.models import Catalog, Track, clip_path
 class CatalogAdmin(SharedAdmin):
     list_display = ["name", "size", "listeners", "aspects"]
     readonly_fields = ["name", "size", "listeners", "aspects"]
-    fields = [*readonly_fields, "owner", "shared_with"]
-    filter_horizontal = ["shared_with"]
+    fields = [*readonly_fields, "owner"]
 
     @admin.display(description="Tracks")
     def size(self, catalog: Catalog) -> str:
