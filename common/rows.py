@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from common.encoding import detect
 from common.errors import InputError
 from common.spreadsheet import unguard
 
 SAMPLE_BYTES = 8_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_MEMBERS = 2000
 SEPARATORS = "\t,;|"
 OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 
@@ -30,10 +32,26 @@ def readers(path: Path) -> list[Callable[[], Rows]]:
     if path.suffix.lower() in OTHER_SPREADSHEETS:
         raise InputError(f"{path.name} cannot be read. Save it as XLSX or CSV.")
     if path.suffix.lower() == ".xlsx":
+        check_archive(path)
         return [partial(_sheet_rows, path)]
     with path.open("rb") as file:
         encoding = detect(file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), path.name).encoding
     return [partial(_text_rows, path, encoding, separator) for separator in SEPARATORS]
+
+
+def check_archive(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
+    """Refuse a ZIP file or a workbook that is too large. Python unpacks no more of a member than its stated size."""
+    if not is_zipfile(path):
+        return
+    try:
+        with ZipFile(path) as archive:
+            members = archive.infolist()
+    except BadZipFile as error:
+        raise InputError(f"{path.name} cannot be unpacked: it is damaged.") from error
+    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > limit:
+        raise InputError(
+            f"{path.name} unpacks to more than the limit of {limit // 10**6:,} MB or {MAX_MEMBERS:,} files."
+        )
 
 
 def _clean(cells: list[str]) -> list[str]:

@@ -52,7 +52,7 @@ def import_catalog(
         elif path.is_dir():
             raise InputError(f"{path} holds no MP3, FLAC, Ogg, Opus or WAV files. To import a table, name its file.")
         else:
-            sources.append(track_table.open_tracks(path, options, summary))
+            sources.append(track_table.open_tracks(path, options.of(path), summary))
 
     catalog, created = Catalog.objects.get_or_create(name=name, defaults={"owner": owner})
     with indexing.import_lock(catalog):

@@ -9,7 +9,7 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from common.errors import InputError
-from common.rows import Rows
+from common.rows import Rows, check_archive
 from common.tables import Layout, Table
 from recommender.audio.tags import printable
 from recommender.importers.columns import HISTORIES
@@ -21,6 +21,7 @@ _PLACES = [[place.split(".") for place in places] for places in HISTORIES.values
 
 
 def open_export(path: Path, layout: Layout) -> Table:
+    check_archive(path)
     fields = {name: place for place, name in enumerate(HISTORIES) if name in layout.names}
     table = Table(path.name, list(HISTORIES), fields, 0, partial(_rows, path), layout)
     if not any(table.column(fields["title"])):

@@ -4,9 +4,9 @@ from collections import defaultdict
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import IO
-from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from common.errors import InputError
+from common.rows import check_archive
 from recommender.engine import names
 from recommender.engine.index import Index
 from recommender.importers.listen_table import open_listens, read_listens
@@ -15,7 +15,6 @@ from recommender.importers.summary import Summary
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 250_000_000
-MAX_MEMBERS = 2000
 MAX_LISTENS = 300_000
 SUFFIXES = (".json", ".jsonl", ".zip", ".csv", ".tsv", ".txt", ".xlsx")
 
@@ -32,7 +31,7 @@ def match_history(file: IO[bytes], name: str, index: Index) -> list[str]:
     with TemporaryDirectory() as folder:
         path = Path(folder, f"history{suffix}")
         path.write_bytes(content)
-        _check_archive(path)
+        check_archive(path, MAX_UNPACKED_BYTES if suffix == ".zip" else MAX_BYTES)
         source = open_listens(path, Options(), Summary())
         for count, listen in enumerate(read_listens(source), start=1):
             if count + source.summary.skipped_count > MAX_LISTENS:
@@ -43,17 +42,3 @@ def match_history(file: IO[bytes], name: str, index: Index) -> list[str]:
         if total and (row := names.match(index, *track)) is not None:
             matched[row] += total
     return index.ids(sorted(matched, key=lambda row: (-matched[row], row)))
-
-
-def _check_archive(path: Path) -> None:
-    """A workbook is an archive too. Python unpacks no more of a member than its stated size."""
-    if not is_zipfile(path):
-        return
-    try:
-        with ZipFile(path) as archive:
-            members = archive.infolist()
-    except BadZipFile as error:
-        raise InputError("The history cannot be unpacked: it is damaged.") from error
-    limit = MAX_UNPACKED_BYTES if path.suffix == ".zip" else MAX_BYTES
-    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > limit:
-        raise InputError(f"The history unpacks to more than the limit of {limit // 10**6} MB or {MAX_MEMBERS:,} files.")

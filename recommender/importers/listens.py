@@ -36,8 +36,8 @@ _UPDATE = {
 def import_listens(
     catalog: Catalog, paths: Sequence[Path], progress: Progress = silent, options: Options | None = None
 ) -> dict[str, Any]:
-    summary = Summary()
-    sources = [open_listens(path, options or Options(), summary, or_listeners=True) for path in distinct(paths)]
+    options, summary = options or Options(), Summary()
+    sources = [open_listens(path, options.of(path), summary, or_listeners=True) for path in distinct(paths)]
     with indexing.import_lock(catalog), TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
         catalog.refresh_from_db()
         tracks = dict(catalog.tracks.values_list("track_id", "pk").iterator(20_000))
@@ -49,7 +49,7 @@ def import_listens(
                 people.append(spool(read_listeners(source), file, source.table.name, progress))
         del tracks
         if sum(summary.rows.values()) == summary.skipped_count + summary.unmatched:
-            raise InputError(f"No listen matches a track of the catalog. {_why_none(catalog, summary)}")
+            raise InputError(_why_none(catalog, summary))
 
         # Counts without times add up over the files of one import. A dated listen in two files is one listen.
         undated, before, stored = secrets.randbits(62), _totals(catalog)["listens"], 0
@@ -84,10 +84,13 @@ def _why_none(catalog: Catalog, summary: Summary) -> str:
     if summary.unmatched:
         ours = catalog.index.entry(0)
         return (
-            f"Its tracks look like '{summary.unmatched_examples[0]}', and the catalog's like "
+            "No listen matches a track of the catalog. "
+            f"The table's tracks look like '{summary.unmatched_examples[0]}', and the catalog's like "
             f"'{ours.track_id}' ({' – '.join(filter(None, (ours.artist, ours.title)))})."
         )
-    return "Skipped {source}: {reason}.".format(**summary.skipped[0]) if summary.skipped else "The table has no rows."
+    if summary.skipped:
+        return "No row could be imported. Skipped {source}: {reason}.".format(**summary.skipped[0])
+    return "The table has no rows."
 
 
 def _totals(catalog: Catalog) -> dict[str, int]:

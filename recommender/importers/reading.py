@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -31,6 +31,11 @@ class Options:
     """Whose history it is, in a file that does not say."""
     embedding: str | None = None
     """The aspect whose vectors the tables hold."""
+    namings: Mapping[str, Naming] = field(default_factory=dict)
+    """In place of `naming`, for the files of these names."""
+
+    def of(self, path: Path) -> "Options":
+        return replace(self, naming=self.namings.get(path.name, self.naming))
 
 
 @dataclass
@@ -73,13 +78,16 @@ class Source:
         }
         fields, empty = list(table.fields.items()), dict.fromkeys(table.layout.names, "")
         unit = "entry" if self.path.suffix.lower() in exports.SUFFIXES else "line"
+        too_long = "it has more cells than the header; put text with a separator in quotes"
+        if self.options.naming.in_order:
+            too_long = f"it has more cells than the {width} columns that were named; put - for each one to leave out"
         for number, (line, cells) in enumerate(table.rows(), start=1):
             row = empty.copy()
             for name, place in fields:
                 row[name] = cells[place]
             try:
                 if len(cells) > width and not ragged and any(cells[width:]):
-                    raise BadCell("it has more cells than the header; put text with a separator in quotes")
+                    raise BadCell(too_long)
                 yield make(row, cells, number - 1)
             except BadCell as error:
                 self.summary.skip(f"{label}, {unit} {line}", str(error))

@@ -1,8 +1,10 @@
-"""The options that the import commands share."""
+"""The options that the recommender's commands share."""
 
 from argparse import ArgumentParser
 from typing import Any
 
+from common.documents import load_yaml
+from common.errors import InputError
 from common.tables import Naming
 from recommender.importers.reading import Options
 
@@ -26,3 +28,24 @@ def add_table_options(parser: ArgumentParser) -> None:
 
 def table_options(given: dict[str, Any]) -> Options:
     return Options(Naming.parse(given["columns"]), given["first_id"], given.get("listener"), given.get("embedding"))
+
+
+def add_set_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="KEY=VALUE",
+        help="settings, as under 'recommender:' in a study file",
+    )
+
+
+def given_settings(pairs: list[str]) -> dict[str, Any]:
+    given = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as artist_gap=3, not '{pair}'.")
+        given[key] = load_yaml(value)
+    return given
