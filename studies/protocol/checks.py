@@ -12,7 +12,7 @@ from questionnaires.rules import Rule
 from recommender.engine import settings as recommender_settings
 from recommender.engine.algorithms import ALGORITHMS
 from recommender.engine.index import Index
-from studies.protocol import columns, design, design_checks, timeline
+from studies.protocol import columns, design, design_checks, fieldwork_checks, timeline
 from studies.protocol.schema import Levels, Protocol
 from studies.protocol.steps import Consent, Finish, Step
 
@@ -33,7 +33,7 @@ def problems(protocol: Protocol) -> Iterator[Problem]:
         yield from check(protocol)
     for where, step, _ in protocol.all_steps():
         yield from _under(where, step.problems(protocol))
-    yield from getattr(protocol, "problems", list)()
+    yield from fieldwork_checks.problems(protocol)
 
 
 def _under(where: Location, found: Iterable[Problem]) -> Iterator[Problem]:
@@ -108,8 +108,8 @@ def _rules(protocol: Protocol) -> Iterator[Problem]:
     exported = {
         column.name: column for table in ("participants", "trials") for column in columns.tables(protocol)[table]
     }
-    for where, rule in getattr(protocol, "rules", list)():
-        yield from _rule(rule, where, exported)
+    for name, rule in protocol.exclude.items():
+        yield from _rule(rule, ("exclude", name), exported)
 
 
 def _rule(rule: Rule | None, where: Location, known: dict[str, Column]) -> Iterator[Problem]:

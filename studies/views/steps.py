@@ -33,7 +33,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         if ending := outcomes.ending_of(visit):
             context = {"ending": ending, "receipt": outcomes.last_receipt(visit)}
             return render_for(request, visit, "studies/ending.html", context)
-        return _render_step(request, visit, page_for(visit).show())
+        return render_step(request, visit, page_for(visit).show())
 
 
 def _submit(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -45,12 +45,12 @@ def _submit(request: HttpRequest, visit: Visit) -> HttpResponse:
     if form.get("turn") == str(participant.turn):
         outcome = page_for(visit, request.FILES).accept(form)
         if isinstance(outcome, Again):
-            return _render_step(request, visit, {**outcome.context, "errors": outcome.errors, "posted": True})
+            return render_step(request, visit, {**outcome.context, "errors": outcome.errors, "posted": True})
         advancing.commit(visit, outcome)
     return see(request.path)
 
 
-def _render_step(request: HttpRequest, visit: Visit, context: dict[str, Any]) -> HttpResponse:
+def render_step(request: HttpRequest, visit: Visit, context: dict[str, Any]) -> HttpResponse:
     progress = round(100 * visit.place.position / (len(visit.plan.timeline) - 1))
     return render_for(request, visit, f"studies/steps/{visit.place.step.type}.html", {**context, "progress": progress})
 
