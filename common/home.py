@@ -3,9 +3,11 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock
 
@@ -27,12 +29,18 @@ def secret_key(home: Path) -> str:
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """Write a file that appears under its name only when it is complete and on disk."""
+    with writing(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file that appears under its name only when it is complete and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial-{secrets.token_hex(8)}")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
@@ -49,3 +57,11 @@ def staging(parent: Path) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(home: Path, older_than: float = 24 * 3600) -> None:
+    """Delete what killed processes left half-written. Work in progress has changed a file more recently."""
+    for partial in [path for depth in ("", "*/", "*/*/*/") for path in home.glob(f"{depth}.partial-*")]:
+        with suppress(FileNotFoundError):
+            if max(each.stat().st_mtime for each in (partial, *partial.rglob("*"))) < time.time() - older_than:
+                shutil.rmtree(partial) if partial.is_dir() else partial.unlink()

@@ -94,27 +94,20 @@ class Site:
         done = self.call("shell", "-c", f"{code} Catalog.objects.create(name='music', index_name='{index_name}')")
         assert done.returncode == 0, done.stderr
 
-    def serve(self, *arguments, command="serve"):
+    def serve(self, command="serve", workers=1):
+        options = ["--bind", f"127.0.0.1:{self.port}", *(["--workers", str(workers)] if workers else [])]
+        self.start([*self.command, command, *options], self.home.parent)
+
+    def start(self, command, folder, ready="/healthz"):
         self.log = self.home.parent / "server.log"
         with self.log.open("a") as log:
             self.server = subprocess.Popen(
-                [
-                    *self.command,
-                    command,
-                    "--bind",
-                    f"127.0.0.1:{self.port}",
-                    *(arguments or ["--workers", "1"]),
-                ],
-                env=self.env,
-                cwd=self.home.parent,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+                command, env=self.env, cwd=folder, stdout=log, stderr=log, start_new_session=True
             )
         for _ in range(3000):
             assert self.server.poll() is None, self.log.read_text()
             with suppress(httpx.TransportError):
-                if httpx.get(f"{self.url}/healthz", timeout=60).is_success:
+                if httpx.get(self.url + ready, timeout=60).is_success:
                     return
             time.sleep(0.1)
         raise TimeoutError(self.log.read_text())
