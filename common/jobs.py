@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from common.errors import InputError
-from common.models import Job
+from common.models import Job, Jobs
 from common.progress import Progress
 
 STALE_AFTER = timedelta(seconds=60)
@@ -34,7 +34,7 @@ def start(function: Callable[..., dict[str, Any]], subject: Model, **arguments: 
     return job
 
 
-def about(subject: Model) -> QuerySet[Job]:
+def about(subject: Model) -> Jobs:
     return Job.objects.filter(subject=_key(subject)).order_by("-pk")
 
 
