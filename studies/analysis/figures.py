@@ -8,8 +8,13 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from studies.analysis.page import words
 
 COLORS = ["#0b6b6b", "#d98a1f", "#6a4fb3", "#c2455d", "#3f86c9", "#6b7a1f", "#8a5a44", "#555555"]
+INK = "#1c2126"
+MOST_DOTS, MOST_LABELS = 500, 12  # for a condition; for a legend
 MARKERS = "os^Dv<>p"
 STYLE: Any = {
     "font.size": 9.5,
@@ -22,8 +27,8 @@ STYLE: Any = {
 }
 
 
-def words(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+def _title(name: str) -> str:
+    return words(name).capitalize()
 
 
 @matplotlib.rc_context(STYLE)
@@ -42,30 +47,47 @@ def means_figure(means: pd.DataFrame, stamp: str) -> str:
             axes.plot(row.mean, place, MARKERS[place % len(MARKERS)], color=color)
         axes.set_yticks(range(len(conditions)), conditions if number % columns == 0 else [""] * len(conditions))
         axes.set_ylim(len(conditions) - 0.5, -0.5)
-        axes.set_title(words(variable), loc="left", fontsize=10)
+        axes.set_title(_title(variable), loc="left", fontsize=10)
+        axes.xaxis.set_major_locator(MaxNLocator(4))
     return _svg(figure, stamp)
 
 
 @matplotlib.rc_context(STYLE)
-def link_figure(data: pd.DataFrame, links: pd.DataFrame, stamp: str) -> str:
+def link_figure(rows: pd.DataFrame, cells: pd.Series, links: pd.DataFrame, stamp: str) -> str:
     """The same points twice: with the pooled line, and with the common slope through each condition's mean."""
     measured, perceived = links["measured"].iloc[0], links["perceived"].iloc[0]
-    data = data.dropna(subset=[measured, perceived])
-    figure = Figure((9, 3.7), layout="constrained")
+    figure = Figure((9, 3.3), layout="constrained")
     for axes, link in zip(figure.subplots(1, 2, sharey=True), links.itertuples(), strict=True):
         pooled = link.scope == "pooled"
-        for number, (condition, group) in enumerate(data.groupby("_condition", observed=True)):
+        for number, (condition, group) in enumerate(rows.groupby(cells, observed=True)):
             color, marker = COLORS[number % len(COLORS)], MARKERS[number % len(MARKERS)]
-            label = condition if pooled else None
-            axes.plot(group[measured], group[perceived], marker, color=color, alpha=0.45, ms=4, mew=0, label=label)
+            label = condition if pooled and number < MOST_LABELS else None
+            dots = group.head(MOST_DOTS)
+            axes.plot(dots[measured], dots[perceived], marker, color=color, alpha=0.45, ms=4, mew=0, label=label)
             if not pooled:
                 axes.plot(*_line(group[measured], group[perceived], link.estimate), color=color, lw=2)
         if pooled:
-            axes.plot(*_line(data[measured], data[perceived], link.estimate), color="#1c2126", lw=2)
-            axes.set_ylabel(words(perceived))
-        axes.set_title(words(link.scope), loc="left", fontsize=10)
-        axes.set_xlabel(words(measured))
-    figure.legend(loc="outside right center", frameon=False, markerscale=1.6)
+            axes.plot(*_line(rows[measured], rows[perceived], link.estimate), color=INK, lw=2)
+            axes.set_ylabel(_title(perceived))
+        axes.set_title(_title(link.scope), loc="left", fontsize=10)
+        axes.set_xlabel(_title(measured))
+    if cells.nunique() > 1:
+        figure.legend(loc="outside right center", frameon=False, markerscale=1.6)
+    return _svg(figure, stamp)
+
+
+@matplotlib.rc_context(STYLE)
+def power_figure(power: pd.DataFrame, target: float, stamp: str) -> str:
+    figure = Figure((9, 4.2), layout="constrained")
+    axes = figure.add_subplot()
+    for number, (test, curve) in enumerate(power.groupby("test", sort=False)):
+        style = {"color": COLORS[number % len(COLORS)], "ls": ("-", "--", ":")[number // len(COLORS) % 3]}
+        axes.plot(curve["participants"], curve["power"], marker=MARKERS[number % len(MARKERS)], label=words(test), **style)
+    axes.axhline(target, color=INK, lw=0.6)
+    axes.set(xlabel="Finished participants", ylabel="Power", ylim=(0, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(loc="outside lower center", frameon=False, fontsize=8, ncols=2)
+    figure.set_figheight(4 + 0.09 * power["test"].nunique())
     return _svg(figure, stamp)
 
 

@@ -1,84 +1,114 @@
 """`analyze`: from a bundle to `report.html`, with each table as CSV and each figure as SVG."""
 
 import base64
-import math
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import pandas as pd
 
+from common.errors import InputError
 from common.spreadsheet import write_rows
-from studies.analysis import descriptives, figures
 from studies.analysis.bundle import open_bundle
-from studies.analysis.links import links
+from studies.analysis.dataset import NotEstimable
+from studies.analysis.page import Block, Figure, Finding, Table, Text
+from studies.analysis.results import Results
+from studies.analysis.sections import conditions, methods, perception, sample
 
-STAMPS = {"simulated": "Simulated data: not findings", "pilot": "Pilot data"}
+Section = Callable[[Results], Iterator[Block]]
+SECTIONS: dict[str, Section] = {
+    "Participants": sample.participants,
+    "Manipulation check": conditions.manipulation,
+    "Effects of the conditions": conditions.outcomes,
+    "Side by side": conditions.side_by_side,
+    "Exclusions and first trials": conditions.robustness,
+    "Measured against perceived": perception.slopes,
+    "A closer look at the links": perception.closer,
+    "Draft methods": methods.draft,
+    "Reproducing this report": methods.provenance,
+}
+WRITTEN = ".written"
+logger = logging.getLogger(__name__)
 
 
-def analyze(bundle_folder: Path, out: Path) -> dict[str, Any]:
-    bundle = open_bundle(bundle_folder)
-    cohort = bundle.about["cohort"]
-    stamp = STAMPS.get(cohort, "")
-    tables = {
-        "flow": descriptives.flow(bundle),
-        "condition_means": descriptives.condition_means(bundle),
-        "reliability": descriptives.reliability(bundle),
-        "links": links(bundle),
-    }
-    drawn = {}
-    if len(tables["condition_means"]):
-        drawn["condition_means"] = figures.means_figure(tables["condition_means"], stamp)
-    for measured, pair in tables["links"].groupby("measured", sort=False):
-        if pair["n"].any():
-            drawn[f"link_{measured}"] = figures.link_figure(bundle.data, pair, stamp)
+def analyze(bundle_folder: Path, out: Path, versions: Sequence[int] | None = None) -> dict[str, Any]:
+    bundle = open_bundle(bundle_folder, versions)
+    results, faults = Results(bundle), []
+    sections = {}
+    for title, section in SECTIONS.items():
+        sections[title], failed = _run(section, results)
+        faults += [title] * failed
+    blocks = [block for own in sections.values() for block in own]
+    tables = {block.name: block.frame for block in blocks if isinstance(block, Table)}
+    figures = {block.name: block.svg for block in blocks if isinstance(block, Figure)}
 
-    for folder in ("tables", "figures"):
-        (out / folder).mkdir(parents=True, exist_ok=True)
+    _replace_files(out, [*(f"tables/{name}.csv" for name in tables), *(f"figures/{name}.svg" for name in figures)])
     for name, table in tables.items():
-        _write_table(out / "tables" / f"{name}.csv", table.assign(cohort=cohort) if stamp else table)
-    for name, svg in drawn.items():
+        write_table(out / "tables" / f"{name}.csv", table.assign(cohort=bundle.about["cohort"]) if bundle.stamp else table)
+    for name, svg in figures.items():
         (out / "figures" / f"{name}.svg").write_text(svg, encoding="utf-8")
-    page = (
-        _environment()
-        .get_template("report.html")
-        .render(
-            about=bundle.about,
-            stamp=stamp,
-            figures=drawn,
-            unvalidated=any(each["validated"] is False for each in bundle.protocol["instruments"].values()),
-            **{name: table.to_dict("records") for name, table in tables.items()},
-        )
+    page = _template().render(
+        about=bundle.about,
+        versions=bundle.versions,
+        stamp=bundle.stamp,
+        findings={title: [b for b in own if isinstance(b, Finding)] for title, own in sections.items()},
+        sections={title: own for title, own in sections.items() if own},
     )
     (out / "report.html").write_text(page, encoding="utf-8")
     return {
         "report": str(out / "report.html"),
-        "cohort": cohort,
+        "cohort": bundle.about["cohort"],
+        "versions": bundle.versions,
+        "versions_left_out": [number for number in bundle.about["versions"] if number not in bundle.versions],
+        "findings": [block.text for block in blocks if isinstance(block, Finding)],
         "tables": list(tables),
-        "figures": list(drawn),
+        "figures": list(figures),
+        "failed_sections": faults,
     }
 
 
-def _write_table(path: Path, table: pd.DataFrame) -> None:
+def _run(section: Section, results: Results) -> tuple[list[Block], bool]:
+    """A section's blocks as far as it gets, and whether a fault of ours stopped it."""
+    blocks: list[Block] = []
+    try:
+        for block in section(results):
+            blocks.append(block)  # one by one, so that they outlast an error
+    except NotEstimable as reason:
+        blocks.append(Text(f"Not estimated: {reason}."))
+    except (InputError, OSError):
+        raise
+    except Exception as error:  # one section's fault must not cost the others
+        logger.exception("A section of the report failed")
+        blocks.append(Text(f"This section failed with an unexpected {type(error).__name__}.", "warning"))
+        return blocks, True
+    return blocks, False
+
+
+def _replace_files(out: Path, names: list[str]) -> None:
+    """Delete what an earlier report wrote here and this one will not, so that no stale result lies beside it."""
+    for folder in ("tables", "figures"):
+        (out / folder).mkdir(parents=True, exist_ok=True)
+    earlier = (out / WRITTEN).read_text().splitlines() if (out / WRITTEN).exists() else []
+    for path in (*out.glob("tables/*.csv"), *out.glob("figures/*.svg")):
+        if path.relative_to(out).as_posix() in earlier:
+            path.unlink()
+    (out / WRITTEN).write_text("\n".join(names))
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(table.columns) + "\n")
         write_rows(file, table.to_dict("split")["data"])
 
 
-def _number(value: float, digits: int = 2) -> str:
-    return "" if math.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
-
-
-def _environment() -> jinja2.Environment:
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(
-        number=_number,
-        p=lambda p: "< 0.001" if p < 0.001 else _number(p, 3),
-        words=figures.words,
-        embedded=lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode(),
-    )
-    return environment
+    environment.filters["embedded"] = lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template("report.html")

@@ -2,8 +2,9 @@
 
 import json
 import shutil
-from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import asdict
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,44 +17,59 @@ from common.errors import InputError
 from common.home import staging
 from common.progress import Progress, silent
 from common.spreadsheet import write_rows
-from studies.export import describe
-from studies.export.records import records
-from studies.export.rows import Row, rows
-from studies.models import Cohort, Study
-from studies.protocol.columns import FIXED
+from studies.export import describe, meanings
+from studies.export.events import event_columns
+from studies.export.records import Row, records
+from studies.export.rows import rows
+from studies.models import Cohort, Study, Version
+from studies.protocol import columns, recruitment
 from studies.versions import open_version
 
 COHORT = Column("cohort", "These rows are not from real participants.", role="design", component="SC")
+Tables = dict[str, list[Column]]
 
 
 def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progress = silent) -> dict[str, Any]:
-    if out.exists() and not (out / "datapackage.json").exists():
-        for name in (*(f"{table}.csv" for table in (*FIXED, "codebook")), "versions"):
-            if (out / name).exists():
-                raise InputError(f"{out / name} is not from a bundle, and would be overwritten. Choose another folder.")
+    # These need pandas, which web processes never import.
+    from studies.analysis.bundle import open_bundle
+    from studies.export.formats import write_formats
+    from studies.export.scripts import write_scripts
+
+    ours = [f"{table}.csv" for table in (*columns.FIXED, "codebook")]
+    ours += ["versions", "spss", "data.xlsx", "analysis.ipynb", "analysis.R"]
+    for name in () if (out / "datapackage.json").exists() else ours:
+        if (out / name).exists():
+            raise InputError(f"{out / name} is not from a bundle, and would be overwritten. Choose another folder.")
     with staging(out) as folder:
         with snapshot():
-            result = _write(study, folder, cohort, progress)
+            result, tables = _write(study, folder, cohort, progress)
+        progress("Writing the other formats", 0, None)
+        write_formats(open_bundle(folder), tables)
+        write_scripts(open_bundle(folder))
         # The data package goes first and comes last, so a folder that has one holds a whole bundle.
         (out / "datapackage.json").unlink(missing_ok=True)
-        shutil.rmtree(out / "versions", ignore_errors=True)
         for path in sorted(folder.iterdir(), key=lambda path: path.name == "datapackage.json"):
+            if path.is_dir():
+                shutil.rmtree(out / path.name, ignore_errors=True)
             path.replace(out / path.name)
     return result
 
 
-def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> dict[str, Any]:
+def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple[Row, Tables]:
     now = timezone.now()
     cohorts = dict(study.participants.values_list("cohort").annotate(Count("pk")))
     participants = study.participants.filter(cohort=cohort)
-    versions = list(study.versions.filter(pk__in=participants.values("version")).order_by("number"))
-    versions = versions or list(study.versions.order_by("-number")[:1])
+    people = dict(participants.values_list("version").annotate(Count("pk")))
+    versions = list(study.versions.filter(pk__in=people).order_by("number") or study.versions.order_by("-number")[:1])
     if not versions:
         raise InputError(f"'{study.slug}' has no data: it has not been launched, piloted or simulated.")
-    tables = describe.merged_tables([open_version(version.pk) for version in versions])
-    if cohort != Cohort.REAL:
-        tables = {table: own if table == "participants" else [*own, COHORT] for table, own in tables.items()}
-    tables["codebook"] = describe.CODEBOOK
+    plans = [open_version(version.pk) for version in versions]
+    disagreeing = meanings.disagreements(plans)
+    tables = describe.merged_tables(plans, disagreeing)
+    marks = [] if cohort == Cohort.REAL else [COHORT]
+    tables = {table: own if table == "participants" else own + marks for table, own in tables.items()}
+    codebook = list(describe.codebook_rows(tables))
+    tables["codebook"] = describe.CODEBOOK + marks
     counts = dict.fromkeys(tables, 0)
 
     with ExitStack() as stack:
@@ -63,36 +79,54 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> dict[
         }
         names = {table: [column.name for column in own] for table, own in tables.items()}
 
-        def write(pairs: Iterable[tuple[str, Row]]) -> None:
-            for table, row in pairs:
-                write_rows(files[table], [map({**row, "cohort": cohort}.get, names[table])])
-                counts[table] += 1
+        def write(table: str, own: list[Row], common: Row) -> None:
+            write_rows(files[table], (map((row | common).get, names[table]) for row in own))
+            counts[table] += len(own)
 
         for table, file in files.items():
             file.write(",".join(names[table]) + "\n")
+        write("codebook", codebook, {"cohort": cohort})
         closed = study.state == Study.State.CLOSED and cohort == Cohort.REAL
         for number, record in enumerate(records(participants), start=1):
-            write(rows(record, now, closed))
+            who = {"participant": record.participant.code, "version": record.plan.number, "cohort": cohort}
+            for table, own in rows(record, now, closed):
+                write(table, own, who)
+            if size := len(record.events):
+                events = event_columns(record) | {name: repeat(value, size) for name, value in who.items()}
+                write_rows(files["events"], zip(*map(events.__getitem__, names["events"]), strict=True))
+                counts["events"] += size
             progress("Exporting", number, cohorts[cohort])
-        write(("codebook", row) for row in describe.codebook_rows({t: c for t, c in tables.items() if t != "codebook"}))
 
     (folder / "versions").mkdir()
     for version in versions:
-        facts = {
-            "version": version.number,
-            "frozen_at": version.created.isoformat(),
-            "index": version.index_name,
-        }
-        _write_json(folder / "versions" / f"{version.number}.json", {**facts, **json.loads(version.frozen)})
-    about = {"slug": study.slug, "cohort": cohort, "exported_at": now.isoformat(timespec="seconds")}
-    about_versions = {**about, "versions": [version.number for version in versions]}
-    _write_json(folder / "datapackage.json", describe.data_package(folder, tables, counts, about_versions))
+        _write_json(folder / "versions" / f"{version.number}.json", _version(version, cohort))
+    about = {
+        "slug": study.slug,
+        "cohort": cohort,
+        "exported_at": now.isoformat(timespec="seconds"),
+        "versions": [version.number for version in versions],
+        "poolable_versions": meanings.poolable({v.number: people.get(v.pk, 0) for v in versions}, disagreeing),
+        "disagreements": disagreeing,
+    }
+    _write_json(folder / "datapackage.json", describe.data_package(folder, tables, counts, about))
+    others = {name: count for name, count in cohorts.items() if name != cohort}
+    return {**about, **counts, "other_cohorts": others}, tables
+
+
+def _version(version: Version, cohort: str) -> Row:
+    frozen = json.loads(version.frozen)
+    for secret in recruitment.SECRETS:
+        frozen["protocol"]["recruitment"].pop(secret)
+    tables = columns.tables(open_version(version.pk).protocol)
     return {
-        **about,
-        **counts,
-        "other_cohorts": {name: count for name, count in cohorts.items() if name != cohort},
+        "version": version.number,
+        "cohort": cohort,
+        "frozen_at": version.created.isoformat(),
+        "index": version.index_name,
+        **frozen,
+        "columns": {table: [asdict(column) for column in tables[table]] for table in ("participants", "trials")},
     }
 
 
-def _write_json(path: Path, document: dict[str, Any]) -> None:
+def _write_json(path: Path, document: Row) -> None:
     path.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -17,12 +17,13 @@ CODEBOOK = [
     Column("column", "The column's name."),
     Column("label", "An item's wording, or what the column holds."),
     Column("type", "string, integer, number or datetime."),
-    Column("role", "id, design, factor, metric, item, score, behavior or record."),
+    Column("role", "id, design, factor, metric, item, score, behavior, choice, flag, exclusion or record."),
     Column("component", "OSA, SSA, EXP, INT, PC or SC in Knijnenburg's framework."),
-    Column("construct", "The construct that an item measures."),
+    Column("construct", "The construct that an item measures, or the metric of which this is a variant."),
     Column("scale", "The label of each code, as JSON."),
     Column("keying", "Item columns hold the answer as given. Scores turn 'reverse' items around."),
     Column("free_text", "1 if participants can type into it, so that it may identify them.", "integer"),
+    Column("baseline", "1 if it is settled before any condition can show.", "integer"),
     Column("note", "How it is computed, or why it can be empty."),
 ]
 TEXT_NOTE = (
@@ -31,26 +32,34 @@ TEXT_NOTE = (
 )
 
 
-def merged_tables(plans: list[Plan]) -> dict[str, list[Column]]:
-    """The columns of all these versions. One that changed is described as in the latest, and says so."""
+def merged_tables(plans: list[Plan], disagreeing: list[dict[str, Any]]) -> dict[str, list[Column]]:
+    """The columns of all these versions. One whose meaning changed is described as in the latest, and says so."""
     tables: dict[str, dict[str, Column]] = {}
     for plan in plans:
         for table, own in columns.tables(plan.protocol).items():
             known = tables.setdefault(table, {})
             for column in own:
                 known[column.name] = _merged(known.get(column.name, column), column)
-    return {table: list(known.values()) for table, known in tables.items()}
+    return {table: [_marked(column, disagreeing) for column in known.values()] for table, known in tables.items()}
 
 
 def _merged(earlier: Column, later: Column) -> Column:
-    if earlier == later:
-        return later
+    """A code keeps its label only if every version that has the code gives it the same."""
+    values = {code: code if earlier.values.get(code, label) != label else label for code, label in later.values.items()}
     return replace(
         later,
         type=later.type if later.type == earlier.type else "string",
-        values={**earlier.values, **later.values},
-        note=f"{later.note} It differs between versions; see versions/.".strip(),
+        values=earlier.values | values,
+        free_text=earlier.free_text or later.free_text,
     )
+
+
+def _marked(column: Column, disagreeing: list[dict[str, Any]]) -> Column:
+    pairs = ["{} and {}".format(*pair["versions"]) for pair in disagreeing if column.name in pair["columns"]]
+    if not pairs:
+        return column
+    note = f"Its meaning differs between versions {', '.join(pairs)}; see versions/. {column.note}"
+    return replace(column, label=f"[differs by version] {column.label}", note=note.strip())
 
 
 def codebook_rows(tables: dict[str, list[Column]]) -> Iterator[dict[str, Any]]:

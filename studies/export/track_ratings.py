@@ -1,4 +1,4 @@
-"""The metrics that need a listener's per-track answers, which go by the item names `liking` and `familiarity`."""
+"""The metrics that need a listener's per-track answers, by the item names `liking`, `familiarity` and `surprise`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ class Rated:
     expected: set[int] | None
     """None if there is nothing to expect from: no seeds, or no way to compare tracks."""
     cells: dict[str, float | None]
+    pleasant_surprise: dict[int, bool]
 
 
 def rated_tracks(
@@ -34,13 +35,20 @@ def rated_tracks(
         rows = zip(shown.rows.tolist(), track_ids, strict=True)
         return {row: answers[track_id][item] for row, track_id in rows if item in answers.get(track_id, ())}
 
-    known = [row for row, value in given("familiarity").items() if items["familiarity"].affirms(value)]
-    known += index.rows(profile.get("known", ())).tolist()
+    liked, knew, surprised = (
+        {row: items[item].affirms(value) for row, value in given(item).items()}
+        for item in ("liking", "familiarity", "surprise")
+    )
+    known = [*(row for row in knew if knew[row]), *index.rows(profile.get("known", ())).tolist()]
     expected = measured.expected_rows(shown, known) if len(shown.seeds) and mix.aspects else None
-    liked = {row: items["liking"].affirms(value) for row, value in given("liking").items()}
     liking = [number for value in given("liking").values() if (number := items["liking"].keyed(value)) is not None]
+    unknown = [row for row in knew if not knew[row]]
     cells = {
         "measured_serendipity": None if expected is None else measured.serendipity(liked, expected),
         "mean_liking": fmean(liking) if liking else None,
+        "share_liked": fmean(liked.values()) if liked else None,
+        "tracks_liked": sum(liked.values()) if liked else None,
+        "tracks_unknown": len(unknown) if knew else None,
+        "tracks_liked_unknown": sum(liked.get(row, False) for row in unknown) if liked and knew else None,
     }
-    return Rated(shown, expected, cells)
+    return Rated(shown, expected, cells, {row: liked[row] and surprised[row] for row in liked if row in surprised})

@@ -1,8 +1,13 @@
 """The columns of the bundle's tables that a protocol gives rise to."""
 
+from dataclasses import replace
+
 from common.codebook import Column
 from recommender.evaluation.measured import METRICS
+from studies.protocol import design
 from studies.protocol.schema import Protocol
+from studies.protocol.steps import Step
+from studies.protocol.timeline import is_gate
 
 PARTICIPANT = Column("participant", "A random id.", role="id", component="PC")
 VERSION = Column("version", "The version of the study that the participant took.", "integer", "design", "OSA")
@@ -13,10 +18,19 @@ TRACK_ID = Column("track_id", "The id with which the track was imported.", role=
 STATUSES = ("finished", "active", "dropped", "screened_out", "withdrawn")
 _UNVERIFIED = "Empty if the browser ran no script, so that listening could not be logged."
 
-LIST_METRICS = [
-    Column(name, metric.definition, "number", "metric", "OSA", note=f"Empty without {metric.needs}.")
-    for name, metric in METRICS.items()
-]
+_RATED = "Empty without per-track {}."
+HEARD = ("measured_diversity", "measured_unexpectedness", "measured_novelty", "measured_popularity")
+"""The metrics that are also computed over only the tracks that were heard."""
+
+
+def _metric(name: str, label: str, note: str) -> Column:
+    """A variant, such as measured_diversity_tags, names the metric that it varies as its construct."""
+    base = next((other for other in METRICS if name.startswith(f"{other}_")), "")
+    return Column(name, label, "number", "metric", "OSA", construct=base, note=note)
+
+
+LIST_METRICS = [_metric(name, metric.definition, f"Empty without {metric.needs}.") for name, metric in METRICS.items()]
+HEARD_METRICS = [_metric(f"{name}_heard", f"{name} of only the tracks that were heard.", _UNVERIFIED) for name in HEARD]
 SERENDIPITY = Column(
     "measured_serendipity",
     "Among the tracks rated for liking, the share liked above the midpoint and not expected.",
@@ -32,6 +46,8 @@ FIXED: dict[str, list[Column]] = {
         VERSION,
         Column("cohort", "real, pilot or simulated.", role="design", component="SC"),
         Column("status", "How far the person got.", values={status: status for status in STATUSES}),
+        Column("randomized", "1 if they got as far as being assigned a condition.", "integer", "design", "OSA"),
+        Column("stratum", "The group within which conditions were balanced, if any.", role="design", component="PC"),
         Column("consented_at", "When they agreed to take part, in UTC.", "datetime"),
         Column("finished_at", "When they sent the last page, in UTC.", "datetime"),
         Column(
@@ -48,8 +64,36 @@ FIXED: dict[str, list[Column]] = {
         VERSION,
         Column("trial_complete", "1 if every page of the trial was sent.", "integer"),
         *LIST_METRICS,
+        *HEARD_METRICS,
         SERENDIPITY,
         Column("mean_liking", "The mean of per-track liking.", "number", "behavior", "EXP"),
+        Column("share_liked", "The share of the rated tracks that were liked.", "number", component="EXP"),
+        Column(
+            "tracks_liked",
+            "Tracks liked above the scale's midpoint.",
+            "integer",
+            "behavior",
+            "EXP",
+            note=_RATED.format("'liking'"),
+        ),
+        Column(
+            "tracks_unknown",
+            "Rated tracks that the person did not say they knew.",
+            "integer",
+            "behavior",
+            "EXP",
+            note=_RATED.format("'familiarity'"),
+        ),
+        Column(
+            "tracks_liked_unknown",
+            "Tracks that were both liked and unknown.",
+            "integer",
+            "behavior",
+            "EXP",
+            note=_RATED.format("'liking' and 'familiarity'"),
+        ),
+        Column("plays", "How often playing was started.", "integer", "behavior", note=_UNVERIFIED),
+        Column("skips", "How often a playing track was left for another.", "integer", "behavior", note=_UNVERIFIED),
         Column("seconds_listened", "Audio played in the trial's lists.", "number", "behavior", note=_UNVERIFIED),
         Column("tracks_heard", "Tracks played long enough to count.", "integer", "behavior", note=_UNVERIFIED),
         Column("listening_verified", "0 if the browser ran no script, so that only time passed.", "integer"),
@@ -57,11 +101,13 @@ FIXED: dict[str, list[Column]] = {
     ],
     "lists": [
         PARTICIPANT,
+        VERSION,
         TRIAL,
         LIST,
         STEP,
         Column("side", "Its place among lists shown together, counted from 1.", "integer", "design", "OSA"),
         Column("revision", "How often it had been changed on its page.", "integer", "design", "OSA"),
+        Column("change", "What the participant did to get this revision."),
         Column("level", "The levels that it was made for.", role="design", component="OSA"),
         Column("settings", "The recommender's settings, as JSON.", role="design", component="OSA"),
         Column("seed", "The random seed.", "integer", "design", "OSA"),
@@ -78,6 +124,7 @@ FIXED: dict[str, list[Column]] = {
     ],
     "tracks": [
         PARTICIPANT,
+        VERSION,
         TRIAL,
         LIST,
         Column("position", "Its place in the list, counted from 1.", "integer", "id", "OSA"),
@@ -85,6 +132,7 @@ FIXED: dict[str, list[Column]] = {
         Column("title", "The track's title.", component="OSA"),
         Column("artist", "The track's artist.", component="OSA"),
         Column("score", "The algorithm's score.", "number", component="OSA"),
+        Column("explanation", "Why it was chosen, as JSON, whether or not that was shown.", component="OSA"),
         Column("seed_distance", "The distance to the nearest seed.", "number", "metric", "OSA"),
         Column(
             "expected",
@@ -92,11 +140,25 @@ FIXED: dict[str, list[Column]] = {
             "integer",
             component="OSA",
         ),
-        Column("shown_before", "1 if it was in an earlier list of this participant.", "integer", component="OSA"),
-        Column("seconds_listened", "Audio played, repeats included.", "number", "behavior", note=_UNVERIFIED),
+        Column("shown_before", "1 if it was in a list on an earlier page.", "integer", component="OSA"),
+        Column(
+            "seconds_listened",
+            "Audio played, repeats included.",
+            "number",
+            "behavior",
+            note=f"{_UNVERIFIED} Listening and answers stand only at the last revision of a list that holds the track.",
+        ),
+        Column(
+            "pleasant_surprise",
+            "1 if both liking and surprise are above their scales' midpoints.",
+            "integer",
+            component="EXP",
+            note=_RATED.format("'liking' and 'surprise'"),
+        ),
     ],
     "answers": [
         PARTICIPANT,
+        VERSION,
         TRIAL,
         STEP,
         Column("item", "The item's name.", role="id"),
@@ -108,6 +170,7 @@ FIXED: dict[str, list[Column]] = {
     ],
     "events": [
         PARTICIPANT,
+        VERSION,
         TRIAL,
         STEP,
         Column("page_load", "A random id for each time that a page was loaded.", role="id"),
@@ -129,35 +192,37 @@ FIXED: dict[str, list[Column]] = {
 
 def own_columns(protocol: Protocol) -> list[tuple[str, Column]]:
     """What the protocol's factors, steps and instruments add, each once, with the table where it belongs."""
-    columns = [
-        (
-            "participants" if factor.design == "between" else "trials",
-            Column(
-                name,
-                f"A {factor.design} factor.",
-                "string",
-                "factor",
-                "OSA",
-                {key: key for key in factor.levels},
-            ),
-        )
-        for name, factor in protocol.factors.items()
-    ]
-    seen = set()
-    for _, step, in_trial in protocol.all_steps():
+    columns = design.factor_columns(protocol)
+    seen: list[object] = []
+    for (_, step, in_trial), baseline in zip(protocol.all_steps(), _baselines(protocol), strict=True):
         table = "trials" if in_trial else "participants"
-        columns += [(table, column) for column in step.columns() if (table, column) not in columns]
+        added = [(table, column) for column in step.columns() if (table, column) not in seen]
+        seen += added
         for where, name in [(table, name) for name in step.asks] + [("tracks", name) for name in step.asks_per_track]:
             if name not in seen:
-                seen.add(name)
-                columns += [(where, column) for column in protocol.instruments[name].columns(name)]
+                seen.append(name)
+                added += [(where, column) for column in protocol.instruments[name].columns(name)]
+        columns += [(where, replace(column, baseline=baseline and where == table)) for where, column in added]
     return columns
+
+
+def depends_on_condition(protocol: Protocol, step: Step) -> bool:
+    return step.when is not None and any(name in protocol.factors for name, _ in step.when.tests())
+
+
+def _baselines(protocol: Protocol) -> list[bool]:
+    """For each step, whether it comes before anything that shows the condition. Where nothing does, that is
+    whether it comes before the assignment."""
+    steps = list(protocol.all_steps())
+    shows = [n for n, (_, step, in_trial) in enumerate(steps) if in_trial or depends_on_condition(protocol, step)]
+    gate = max((n for n, (_, step, _) in enumerate(steps) if is_gate(protocol, step)), default=0)
+    return [number < min(shows, default=gate + 1) for number in range(len(steps))]
 
 
 def tables(protocol: Protocol) -> dict[str, list[Column]]:
     columns = {table: list(fixed) for table, fixed in FIXED.items()}
     for table, column in own_columns(protocol):
         columns[table].append(column)
-        if column.role == "factor" and table == "participants":
+        if column.name in protocol.factors and table == "participants":
             columns["trials"].append(column)
     return columns

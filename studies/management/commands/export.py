@@ -26,6 +26,8 @@ class Command(commands.Command):
             "Wrote {participants:,} {cohort} participants, {trials:,} trials, {answers:,} answers "
             "and {events:,} events to {out}.".format(**result)
         ]
+        if result["poolable_versions"] != result["versions"]:
+            lines.append("Some columns mean different things in different versions; codebook.csv marks them.")
         for cohort, count in result["other_cohorts"].items():
             lines.append(f"{count:,} {cohort} participants are left out; --cohort {cohort} exports them.")
         return "\n".join(lines)

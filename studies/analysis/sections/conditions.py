@@ -1,0 +1,168 @@
+"""What the conditions did to the lists, the ratings and the behavior, and how robust that is."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from studies.analysis import choices, descriptives, figures, links
+from studies.analysis.dataset import Dataset, NotEstimable
+from studies.analysis.effects import ORDER
+from studies.analysis.page import Block, Figure, Finding, Table, Text, interval, listed, number, p_value, words
+from studies.analysis.regression import ALPHA
+from studies.analysis.results import Results
+
+MOST_CONDITIONS_DRAWN = 16
+CONFOUNDERS = ("measured_relevance", "measured_popularity")
+TESTS = "outcome term n f dfs p p_holm"
+CONTRASTS = "outcome contrast estimate ci d d_ci p_holm"
+
+
+def manipulation(results: Results) -> Iterator[Block]:
+    data = results.data
+    if not data.metrics:
+        raise NotEstimable("no list has been measured")
+    yield Text("Did the conditions change the lists? A change in a metric that was not meant to change is a confound.")
+    main = [name for name in data.metrics if name in (*results.linked_metrics, *CONFOUNDERS)] or data.metrics[:3]
+    means = descriptives.condition_means(data, data.metrics)
+    yield from _means(results, "metric_means", means, main, "What the lists measure")
+    if data.factors:
+        tests, contrasts = results.effects(data.metrics)
+        yield from _effects("manipulation", tests, contrasts, main)
+        yield from _findings(data, tests, contrasts, [name for name in results.linked_metrics if name not in links.ADJUSTED_FOR])
+
+
+def outcomes(results: Results) -> Iterator[Block]:
+    data = results.data
+    means = descriptives.condition_means(data, [*data.outcomes, *data.behaviors])
+    if means.empty:
+        raise NotEstimable("nobody has an outcome yet")
+    if data.factors:
+        yield Text(
+            "Conditions were assigned at random, so these effects are causal, and they are the primary result. "
+            "A factor's effect is averaged over the other factors. d is the difference in residual standard "
+            "deviations, which include the differences between people. Intervals are not adjusted for multiplicity."
+        )
+    yield Table("condition_means", means)
+    for name, title, names in (("rating", "Ratings", data.outcomes), ("behavior", "Behavior", data.behaviors)):
+        if not names:
+            continue
+        yield Text(title, "heading")
+        yield from _means(results, f"{name}_means", means[means["variable"].isin(names)], names, title)
+        if data.factors:
+            tests, contrasts = results.rating_effects if name == "rating" else results.effects(names)
+            yield from _effects(name, tests, contrasts, names)
+            clear = tests[tests["declared"] | (tests["p_holm"] < ALPHA)]["outcome"].tolist()
+            yield from _findings(data, tests, contrasts, [n for n in names if n in data.constructs or n in clear])
+
+
+def _means(results: Results, name: str, means: pd.DataFrame, drawn: list[str], what: str) -> Iterator[Block]:
+    caption = f"{what}: means with 95% intervals."
+    shown = means[means["variable"].isin(drawn)]
+    fits = 1 < shown["condition"].nunique() <= MOST_CONDITIONS_DRAWN
+    if fits:
+        yield Figure(name, figures.means_figure(shown, results.bundle.stamp), caption)
+    yield Table(name, means, f"{caption} n counts people.", "variable condition n mean sd ci", folded=fits)
+
+
+def _effects(name: str, tests: pd.DataFrame, contrasts: pd.DataFrame, main: list[str]) -> Iterator[Block]:
+    errors = listed(sorted(set(tests["errors"].dropna()))) or "robust"
+    caption = f"Tests, with errors {errors}. Holm's adjustment is over the outcomes of this table, for each term."
+    if (tests["term"] == ORDER).any():
+        caption += " Order is the trial's position."
+    if simplified := tests[tests["simplified"].eq(True)]["outcome"].unique().tolist():
+        caption += f" Too few people are in some cells for interactions on {listed(list(map(words, simplified)))}."
+    shown = tests.assign(status=tests["declared"].map({True: "declared", False: "exploratory"}).where(tests["p"].notna()))
+    yield Table(f"{name}_tests", tests, caption, f"{TESTS} status", shown)
+    shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
+    if contrasts["factor"].nunique() > 1:
+        shown["contrast"] = shown["factor"].map(words) + ": " + shown["contrast"]
+    shown = shown[shown["outcome"].isin(main)]
+    caption = "Contrasts. Holm's adjustment is over a factor's pairs of levels."
+    yield Table(f"{name}_contrasts", contrasts, caption, CONTRASTS, shown, folded=len(shown) > 24)
+
+
+def _findings(data: Dataset, tests: pd.DataFrame, contrasts: pd.DataFrame, names: list[str]) -> Iterator[Finding]:
+    for test in tests[tests["outcome"].isin(names)].dropna(subset="p").to_dict("records"):
+        term, outcome, clear = test["term"], words(test["outcome"]), test["p_holm"] < ALPHA
+        evidence = f"F({test['df1']:.0f}, {test['df2']:.0f}) = {test['f']:.2f}, {p_value(test['p_holm'], 'adjusted p')}"
+        own = contrasts[(contrasts["outcome"] == test["outcome"]) & (contrasts["factor"] == term)]
+        if len(own):
+            largest = own.loc[own["d"].abs().idxmax()]
+            text = f"{words(term).capitalize()} {'changed' if clear else 'had no clear effect on'} {outcome} ({evidence}). "
+            text += "The largest difference: " if len(own) > 1 else "The difference: "
+            ends = f"{largest['level']} against {largest['reference']}"
+            text += ends if data.levels(term) else f"{ends}, along a straight line"
+            text += f", d = {number(largest['d'])}" + (f" (95% CI {ci})." if (ci := interval(largest, "d_ci")) else ".")
+            yield Finding(text, "randomized", test["declared"])
+        elif clear:
+            what = "the trial's position" if term == ORDER else f"the interaction {words(term)}"
+            text = f"{outcome.capitalize()} depends on {what} ({evidence}); see the condition means."
+            yield Finding(text, "observational" if term == ORDER else "randomized", test["declared"])
+
+
+def side_by_side(results: Results) -> Iterator[Block]:
+    if not results.data.with_role("choice"):
+        return
+    chosen, placed = choices.choices(results.data)
+    if chosen.empty:
+        raise NotEstimable("nobody has made a choice yet")
+    yield Text("The lists' places were balanced, so a liking for one place cannot pass for a liking for one level.")
+    caption = "How often a level was chosen, among the answers that named a list. Holm's adjustment is over this table."
+    yield Table("choices", chosen, caption, "question among level n ties share ci p_holm")
+    caption = "Position bias: how often the list in the first place was chosen."
+    yield Table("position_bias", placed, caption, "question n share chance ci p_holm")
+    for row in chosen.dropna(subset="p").itertuples():
+        verdict = "which differs from chance" if row.p_holm < ALPHA else "not clearly different from chance"
+        yield Finding(
+            f"On {words(row.question)}, given {row.among}, {row.level} got {row.share:.0%} of the choices (95% CI "
+            f"{row.ci_low:.0%} to {row.ci_high:.0%}), {verdict} ({p_value(row.p_holm, 'adjusted p')}).",
+            "randomized",
+        )
+    for row in placed[placed["p_holm"] < ALPHA].itertuples():
+        yield Finding(
+            f"On {words(row.question)}, position mattered: the first list got {row.share:.0%} of the choices "
+            f"(95% CI {row.ci_low:.0%} to {row.ci_high:.0%}).",
+            "randomized",
+            False,
+        )
+
+
+def robustness(results: Results) -> Iterator[Block]:
+    data = results.data
+    samples = {"primary": data}
+    if rules := data.with_role("exclusion"):
+        samples["with_exclusions"] = data.where(~(data.rows[rules] > 0).any(axis=1))
+    if data.repeated:
+        samples["first_trials"] = data.where(~(data.rows["trial"] > 1))
+    if len(samples) == 1:
+        yield Text("There are no exclusion rules and nobody had a second trial, so there is only the primary analysis.")
+        return
+    yield Text(
+        "The primary analysis beside the same with all exclusions applied, and on first trials only, where no "
+        "earlier condition can carry over. A smaller sample has less power, so compare the estimates, not only p."
+    )
+    found = {name: results.effects(data.outcomes, sample) for name, sample in samples.items() if name != "primary"}
+    found = {"primary": results.rating_effects, **found}
+    tests, contrasts = (_stacked({name: pair[part] for name, pair in found.items()}, "outcome") for part in (0, 1))
+    shown = tests[~tests["term"].astype(str).str.contains(f":|^{ORDER}$", na=False)]
+    yield Table("robustness_tests", tests, "The factors' tests in each analysis.", "outcome analysis term n f dfs p p_holm", shown)
+    shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
+    shown = shown.sort_values(["outcome", "factor", "contrast"], kind="stable")
+    columns = "outcome contrast analysis d d_ci p_holm"
+    yield Table("robustness_contrasts", contrasts, "The contrasts in each analysis.", columns, shown, folded=True)
+    slopes = {name: links.links(sample, results.measured_pairs, links.MAIN_SCOPES) for name, sample in samples.items()}
+    columns = "measured perceived scope analysis n r r_ci p"
+    stacked = _stacked(slopes, "measured", "perceived", "scope")
+    yield Table("robustness_links", stacked, "The links in each analysis.", columns, folded=True)
+
+    clear = (tests["p_holm"] < ALPHA).where(tests["p"].notna())
+    kept = tests["analysis"] != "first_trials"
+    flipped = clear[kept].groupby([tests["outcome"], tests["term"]]).nunique()
+    if names := [f"{words(term)} on {words(outcome)}" for outcome, term in flipped.index[flipped > 1]]:
+        yield Finding(f"Applying the exclusions changes whether an effect is significant, for {listed(names)}.")
+
+
+def _stacked(frames: dict[str, pd.DataFrame], *by: str) -> pd.DataFrame:
+    """One table in which the analyses of the same thing are next to each other."""
+    stacked = pd.concat([frame.assign(analysis=name) for name, frame in frames.items()], ignore_index=True)
+    return stacked.iloc[stacked.groupby(list(by), sort=False).ngroup().argsort(kind="stable")]
