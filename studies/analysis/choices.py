@@ -35,7 +35,9 @@ def choices(data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
         sides = [shown.split("|") for shown in rows["sides"]]
         rows = rows.assign(
             _among=[" or ".join(sorted(shown)) for shown in sides],
-            _place=[shown.index(pick) if pick in shown else -1 for shown, pick in zip(sides, rows[question], strict=True)],
+            _place=[
+                shown.index(pick) if pick in shown else -1 for shown, pick in zip(sides, rows[question], strict=True)
+            ],
         )
         for among, group in rows.groupby("_among"):
             levels, decided = among.split(" or "), group[group["_place"] >= 0]
@@ -43,7 +45,9 @@ def choices(data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
                 levels = [max(levels, key=decided[question].tolist().count)]
             for level in levels:
                 found = share(decided[question] == level, decided["participant"], 1 / len(sides[0]))
-                chosen.append({"question": question, "among": among, "level": level, "ties": len(group) - len(decided), **found})
+                chosen.append(
+                    {"question": question, "among": among, "level": level, "ties": len(group) - len(decided), **found}
+                )
         if len(decided := rows[rows["_place"] >= 0]):
             found = share(decided["_place"] == 0, decided["participant"], 1 / len(sides[0]))
             placed.append({"question": question, "ties": len(rows) - len(decided), **found})

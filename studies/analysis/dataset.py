@@ -93,15 +93,11 @@ class Dataset:
     def items_of(self, construct: str) -> list[str]:
         return [name for name, c in self.numbers.items() if c.role == "item" and c.construct == construct]
 
-    def turned_at(self, item: str) -> float | None:
-        """What a reverse-keyed item's answer is subtracted from."""
-        column = self.columns[item]
-        points = [float(code) for code in column.values]
-        return min(points) + max(points) if column.keying == "reverse" else None
-
     def keyed(self, rows: pd.DataFrame, items: Iterable[str]) -> pd.DataFrame:
-        ends = {item: self.turned_at(item) for item in items}
-        return pd.DataFrame({item: rows[item] if end is None else end - rows[item] for item, end in ends.items()})
+        """With reversed items negated, which is all that correlations need."""
+        return pd.DataFrame(
+            {item: rows[item] * (-1 if self.columns[item].keying == "reverse" else 1) for item in items}
+        )
 
     def cells(self, rows: pd.DataFrame, factors: Iterable[str]) -> pd.Series:
         """Each row's condition as an ordered label. A continuous factor is cut into thirds, for display."""

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from studies.analysis.page import words
 
 COLORS = ["#0b6b6b", "#d98a1f", "#6a4fb3", "#c2455d", "#3f86c9", "#6b7a1f", "#8a5a44", "#555555"]
-INK = "#1c2126"
+INK, RED = "#1c2126", "#b3261e"
 MOST_DOTS, MOST_LABELS = 500, 12  # for a condition; for a legend
 MARKERS = "os^Dv<>p"
 STYLE: Any = {
@@ -81,14 +81,23 @@ def power_figure(power: pd.DataFrame, target: float, stamp: str) -> str:
     figure = Figure((9, 4.2), layout="constrained")
     axes = figure.add_subplot()
     for number, (test, curve) in enumerate(power.groupby("test", sort=False)):
-        style = {"color": COLORS[number % len(COLORS)], "ls": ("-", "--", ":")[number // len(COLORS) % 3]}
-        axes.plot(curve["participants"], curve["power"], marker=MARKERS[number % len(MARKERS)], label=words(test), **style)
+        style: Any = {"color": COLORS[number % len(COLORS)], "ls": ("-", "--", ":")[number // len(COLORS) % 3]}
+        axes.plot(
+            curve["participants"], curve["power"], marker=MARKERS[number % len(MARKERS)], label=words(test), **style
+        )
     axes.axhline(target, color=INK, lw=0.6)
     axes.set(xlabel="Finished participants", ylabel="Power", ylim=(0, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside lower center", frameon=False, fontsize=8, ncols=2)
     figure.set_figheight(4 + 0.09 * power["test"].nunique())
     return _svg(figure, stamp)
+
+
+def stamped(svg: str, stamp: str) -> str:
+    """For a figure that was drawn elsewhere."""
+    left, top = map(float, svg.partition('viewBox="')[2].split()[:2])
+    mark = f'<text x="{left + 8}" y="{top + 14}" text-anchor="start" font-size="11" fill="{RED}">{stamp}</text>'
+    return svg.replace("</svg>", f"{mark}</svg>") if stamp else svg
 
 
 def _line(x: pd.Series, y: pd.Series, slope: float) -> tuple[np.ndarray, np.ndarray]:
@@ -98,7 +107,7 @@ def _line(x: pd.Series, y: pd.Series, slope: float) -> tuple[np.ndarray, np.ndar
 
 def _svg(figure: Figure, stamp: str) -> str:
     if stamp:
-        figure.suptitle(stamp, x=0.995, ha="right", fontsize=8, color="#b3261e")
+        figure.suptitle(stamp, x=0.995, ha="right", fontsize=8, color=RED)
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
     return out.getvalue()

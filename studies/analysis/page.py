@@ -10,13 +10,15 @@ HEADINGS = {
     "n": "n", "r": "r", "p": "p", "d": "d", "df": "df", "f": "F", "sd": "SD", "se": "SE", "p_holm": "p (Holm)",
     "ci": "95% CI", "d_ci": "95% CI of d", "r_ci": "95% CI of r", "chi2": "χ²", "r2": "R²", "alpha": "α",
     "omega": "ω", "ave": "AVE", "r_corrected": "r, corrected", "r2_beyond_conditions": "R² beyond the conditions",
-    "std_all": "Standardized", "dfs": "df",
+    "std_all": "Standardized", "dfs": "df", "sqrt_ave": "√AVE", "highest_htmt": "Highest HTMT",
+    "item_rest": "r with the rest",
 }  # fmt: skip
 INTERVALS = {"ci": ("ci_low", "ci_high"), "d_ci": ("d_low", "d_high"), "r_ci": ("r_low", "r_high")}
 COUNTS = {"n", "participants", "tracks", "items", "ties", "began", "left", "df", "version"}
 NAMES = {"variable", "outcome", "construct", "measured", "perceived", "predictor", "moderator", "scope", "term"}
 NAMES |= {"factor", "question", "analysis"}
 TWO_PLACES = {"r", "d", "f", "chi2", "alpha", "omega", "ave", "r_corrected", "std_all", "share", "chance", "loading"}
+TWO_PLACES |= {"sqrt_ave", "highest_correlation", "highest_htmt", "item_rest"}
 
 
 @dataclass
@@ -72,7 +74,8 @@ Block = Text | Finding | Table | Figure
 
 
 def words(name: str) -> str:
-    return name.replace("_", " ").replace(":", " × ")
+    """A column's name, or that of a dummy or a product in a model."""
+    return name.replace("_", " ").replace(":", " × ").replace(".by.", " × ").replace(".", ": ")
 
 
 def number(value: float, digits: int | None = 2) -> str:

@@ -15,17 +15,19 @@ from studies.analysis.bundle import open_bundle
 from studies.analysis.dataset import NotEstimable
 from studies.analysis.page import Block, Figure, Finding, Table, Text
 from studies.analysis.results import Results
-from studies.analysis.sections import conditions, methods, perception, sample
+from studies.analysis.sections import conditions, methods, perception, sample, scales, structure
 
 Section = Callable[[Results], Iterator[Block]]
 SECTIONS: dict[str, Section] = {
     "Participants": sample.participants,
     "Manipulation check": conditions.manipulation,
+    "Scale quality": scales.quality,
     "Effects of the conditions": conditions.outcomes,
     "Side by side": conditions.side_by_side,
     "Exclusions and first trials": conditions.robustness,
     "Measured against perceived": perception.slopes,
     "A closer look at the links": perception.closer,
+    "The structural model": structure.model,
     "Draft methods": methods.draft,
     "Reproducing this report": methods.provenance,
 }
@@ -46,7 +48,9 @@ def analyze(bundle_folder: Path, out: Path, versions: Sequence[int] | None = Non
 
     _replace_files(out, [*(f"tables/{name}.csv" for name in tables), *(f"figures/{name}.svg" for name in figures)])
     for name, table in tables.items():
-        write_table(out / "tables" / f"{name}.csv", table.assign(cohort=bundle.about["cohort"]) if bundle.stamp else table)
+        write_table(
+            out / "tables" / f"{name}.csv", table.assign(cohort=bundle.about["cohort"]) if bundle.stamp else table
+        )
     for name, svg in figures.items():
         (out / "figures" / f"{name}.svg").write_text(svg, encoding="utf-8")
     page = _template().render(

@@ -44,13 +44,23 @@ class Results:
     @cached_property
     def links(self) -> pd.DataFrame:
         found = links.links(self.data, self.pairs)
-        return found.assign(declared=[pair in self.declared for pair in zip(found["measured"], found["perceived"], strict=True)])
+        return found.assign(
+            declared=[pair in self.declared for pair in zip(found["measured"], found["perceived"], strict=True)]
+        )
 
     def effects(self, outcomes: list[str], data: Dataset | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
         tests, contrasts = effects.effects(data or self.data, outcomes)
-        declared = [self.is_declared(term, outcome) for term, outcome in zip(tests["term"], tests["outcome"], strict=True)]
+        declared = [
+            self.is_declared(term, outcome) for term, outcome in zip(tests["term"], tests["outcome"], strict=True)
+        ]
         return tests.assign(declared=declared), contrasts
 
     @cached_property
     def rating_effects(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         return self.effects(self.data.outcomes)
+
+    @property
+    def model_is_declared(self) -> bool:
+        """Whether the model that is fitted says the same as the one before launch."""
+        first, last = (parse(model or "") for model in (self.bundle.declared_model, self.bundle.protocol["model"]))
+        return bool(last) and set(map(str, first)) == set(map(str, last))

@@ -56,7 +56,7 @@ def _write_sheet(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
 
 def _write_spss(path: Path, frame: pd.DataFrame, own: list[Column], stamp: str) -> None:
     numeric = {column.name for column in own if column.type in ("integer", "number")}
-    labels = {
+    labels: Any = {
         column.name: {
             float(code) if column.name in numeric else code: _cut(label, 120) for code, label in column.values.items()
         }

@@ -27,7 +27,7 @@ def meanings(plan: Plan) -> Meanings:
     found: Meanings = {(CONDITIONS, ""): conditions}
     for table, own in columns.tables(protocol).items():
         for column in own:
-            facets = {table: _as_asked(column), **getattr(column.label, "translations", None) or {}}
+            facets = {table: _as_asked(column), **(getattr(column.label, "translations", None) or {})}
             if column.role == "factor":
                 facets["conditions"] = conditions
             elif column.role == "metric":

@@ -40,7 +40,7 @@ class Music:
             earlier = self._last.get(place.trial)
             # A revision that failed leaves the list before it on the page. A failed side ends the trial.
             kept = earlier and (
-                stored.error and stored.revision or (earlier[0].error and earlier[0].position == stored.position)
+                (stored.error and stored.revision) or (earlier[0].error and earlier[0].position == stored.position)
             )
             if place.step.shows_list and not kept:
                 self._last[place.trial] = stored, rated
@@ -83,7 +83,7 @@ class Music:
                 cells["seconds_listened"] = None if seconds is None else seconds.get(row, 0)
                 cells["pleasant_surprise"] = rated.pleasant_surprise.get(row)
                 asked = plan.timeline[stored.position].step.asks_per_track
-                cells |= self.record.cells(asked, answers.get(known.track_id, {}))
+                cells |= self.record.cells(asked, answers.get(known.track_id, {}), where["trial"] or 0)
             self.tracks.append(cells)
         return rated
 

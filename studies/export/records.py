@@ -37,9 +37,9 @@ class Record:
                 values.setdefault(answer.track_id, {})[answer.item] = answer.value
         return values
 
-    def cells(self, instruments: tuple[str, ...], answers: Row) -> Row:
-        known = self.plan.protocol.instruments
-        return {key: value for name in instruments for key, value in known[name].cells(name, answers).items()}
+    def cells(self, instruments: tuple[str, ...], answers: Row, trial: int) -> Row:
+        known, levels = self.plan.protocol.instruments, self.participant.levels_in(trial)
+        return {key: value for name in instruments for key, value in known[name].cells(name, answers, levels).items()}
 
 
 @lru_cache(maxsize=256)

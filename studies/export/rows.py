@@ -7,6 +7,7 @@ from typing import Any
 
 from studies.export.music import Music
 from studies.export.records import Record, Row
+from studies.flow import quality
 from studies.models import Participant
 
 
@@ -20,7 +21,7 @@ def rows(record: Record, now: datetime, closed: bool) -> Iterator[tuple[str, lis
         last = max(place.position for place in timeline if place.trial == trial)
         trials.append({**row, "trial_complete": participant.position > last and not row.get("list_error")})
     person = {**_participant(record, now, closed), **participant.levels, **_asked(record, 0)}
-    yield "participants", [person]
+    yield "participants", [person | quality.cells(record, person, trials)]
     yield "trials", trials
     yield "lists", music.lists
     yield "tracks", music.tracks
@@ -32,7 +33,9 @@ def _participant(record: Record, now: datetime, closed: bool) -> Row:
     lapsed = participant.has_dropped(now, record.plan.protocol.lapse_minutes)
     finished = participant.finished_at
     return {
-        "status": "dropped" if (lapsed or closed) and participant.status == Participant.Status.ACTIVE else participant.status,
+        "status": "dropped"
+        if (lapsed or closed) and participant.status == Participant.Status.ACTIVE
+        else participant.status,
         "randomized": bool(participant.cell),
         "stratum": participant.stratum,
         "consented_at": participant.consented_at,
@@ -48,7 +51,7 @@ def _asked(record: Record, trial: int) -> Row:
     row: Row = {}
     for place in places:
         row.update(record.steps[place.position].data)
-        row.update(record.cells(place.step.asks, record.answered(place.position).get("", {})))
+        row.update(record.cells(place.step.asks, record.answered(place.position).get("", {}), trial))
     return row
 
 

@@ -47,8 +47,8 @@ def rated_tracks(
         "measured_serendipity": None if expected is None else measured.serendipity(liked, expected),
         "mean_liking": fmean(liking) if liking else None,
         "share_liked": fmean(liked.values()) if liked else None,
-        "tracks_liked": sum(liked.values()) if liked else None,
-        "tracks_unknown": len(unknown) if knew else None,
-        "tracks_liked_unknown": sum(liked.get(row, False) for row in unknown) if liked and knew else None,
+        "liked_count": sum(liked.values()) if liked else None,
+        "unknown_count": len(unknown) if knew else None,
+        "liked_unknown_count": sum(liked.get(row, False) for row in unknown) if liked and knew else None,
     }
     return Rated(shown, expected, cells, {row: liked[row] and surprised[row] for row in liked if row in surprised})

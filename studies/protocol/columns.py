@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from common.codebook import Column
 from recommender.evaluation.measured import METRICS
-from studies.protocol import design
+from studies.protocol import design, quality
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Step
 from studies.protocol.timeline import is_gate
@@ -69,7 +69,7 @@ FIXED: dict[str, list[Column]] = {
         Column("mean_liking", "The mean of per-track liking.", "number", "behavior", "EXP"),
         Column("share_liked", "The share of the rated tracks that were liked.", "number", component="EXP"),
         Column(
-            "tracks_liked",
+            "liked_count",
             "Tracks liked above the scale's midpoint.",
             "integer",
             "behavior",
@@ -77,7 +77,7 @@ FIXED: dict[str, list[Column]] = {
             note=_RATED.format("'liking'"),
         ),
         Column(
-            "tracks_unknown",
+            "unknown_count",
             "Rated tracks that the person did not say they knew.",
             "integer",
             "behavior",
@@ -85,7 +85,7 @@ FIXED: dict[str, list[Column]] = {
             note=_RATED.format("'familiarity'"),
         ),
         Column(
-            "tracks_liked_unknown",
+            "liked_unknown_count",
             "Tracks that were both liked and unknown.",
             "integer",
             "behavior",
@@ -203,7 +203,7 @@ def own_columns(protocol: Protocol) -> list[tuple[str, Column]]:
                 seen.append(name)
                 added += [(where, column) for column in protocol.instruments[name].columns(name)]
         columns += [(where, replace(column, baseline=baseline and where == table)) for where, column in added]
-    return columns
+    return columns + [("participants", column) for column in quality.columns(protocol)]
 
 
 def depends_on_condition(protocol: Protocol, step: Step) -> bool:

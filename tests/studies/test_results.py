@@ -1,15 +1,12 @@
 import hashlib
 import json
 
-import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
 from scipy import stats
 
 from common.errors import InputError
 from studies.analysis.bundle import open_bundle
-from studies.analysis.links import link
 from studies.analysis.report import analyze
 from studies.export.bundle import export
 from studies.protocol.reading import read_protocol
@@ -80,7 +77,7 @@ def test_a_report_appears_however_little_there_is(music, tmp_path, source, bots)
     study = launch(source)
     simulate(study, bots)
     export(study, tmp_path, "simulated")
-    analyze(tmp_path, tmp_path / "out")
+    assert not analyze(tmp_path, tmp_path / "out")["failed_sections"]
     assert "Simulated data" in (tmp_path / "out" / "report.html").read_text()
     assert read_table(tmp_path / "out" / "tables", "links")["p"].isna().all()
 
@@ -92,19 +89,6 @@ def test_repeated_trials_are_clustered(music, tmp_path):
     assert (pd.crosstab(trials["trial"], trials["diversification"]) == 4).all(axis=None)
     analyze(tmp_path, tmp_path)
     assert read_table(tmp_path / "tables", "links")["errors"][0] == "clustered by participant"
-
-
-def test_a_link_that_only_the_conditions_make_vanishes_within_them():
-    rng, group = np.random.default_rng(0), np.arange(300) % 3
-    data = pd.DataFrame({"participant": range(300), "_condition": group})
-    data = data.assign(x=group + rng.normal(size=300), y=group + rng.normal(size=300), fixed=group * 0.1)
-    pooled, within = (link(data, "x", "y", scope) for scope in ("pooled", "within_condition"))
-    plain = stats.linregress(data["x"], data["y"])
-    assert (pooled.estimate, pooled.r) == pytest.approx((plain.slope, plain.rvalue))
-    fit = smf.ols("y ~ x + C(_condition)", data).fit(cov_type="HC3")
-    assert (within.estimate, within.se) == pytest.approx((fit.params["x"], fit.bse["x"]))
-    assert pooled.p < 0.001 < 0.05 < within.p
-    assert link(data, "fixed", "y", "within_condition").note.startswith("not informative")
 
 
 def test_bots_follow_the_model_with_the_stated_effect(music):

@@ -28,7 +28,9 @@ def manipulation(results: Results) -> Iterator[Block]:
     if data.factors:
         tests, contrasts = results.effects(data.metrics)
         yield from _effects("manipulation", tests, contrasts, main)
-        yield from _findings(data, tests, contrasts, [name for name in results.linked_metrics if name not in links.ADJUSTED_FOR])
+        yield from _findings(
+            data, tests, contrasts, [name for name in results.linked_metrics if name not in links.ADJUSTED_FOR]
+        )
 
 
 def outcomes(results: Results) -> Iterator[Block]:
@@ -71,7 +73,9 @@ def _effects(name: str, tests: pd.DataFrame, contrasts: pd.DataFrame, main: list
         caption += " Order is the trial's position."
     if simplified := tests[tests["simplified"].eq(True)]["outcome"].unique().tolist():
         caption += f" Too few people are in some cells for interactions on {listed(list(map(words, simplified)))}."
-    shown = tests.assign(status=tests["declared"].map({True: "declared", False: "exploratory"}).where(tests["p"].notna()))
+    shown = tests.assign(
+        status=tests["declared"].map({True: "declared", False: "exploratory"}).where(tests["p"].notna())
+    )
     yield Table(f"{name}_tests", tests, caption, f"{TESTS} status", shown)
     shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
     if contrasts["factor"].nunique() > 1:
@@ -88,7 +92,8 @@ def _findings(data: Dataset, tests: pd.DataFrame, contrasts: pd.DataFrame, names
         own = contrasts[(contrasts["outcome"] == test["outcome"]) & (contrasts["factor"] == term)]
         if len(own):
             largest = own.loc[own["d"].abs().idxmax()]
-            text = f"{words(term).capitalize()} {'changed' if clear else 'had no clear effect on'} {outcome} ({evidence}). "
+            verb = "changed" if clear else "had no clear effect on"
+            text = f"{words(term).capitalize()} {verb} {outcome} ({evidence}). "
             text += "The largest difference: " if len(own) > 1 else "The difference: "
             ends = f"{largest['level']} against {largest['reference']}"
             text += ends if data.levels(term) else f"{ends}, along a straight line"
@@ -145,7 +150,13 @@ def robustness(results: Results) -> Iterator[Block]:
     found = {"primary": results.rating_effects, **found}
     tests, contrasts = (_stacked({name: pair[part] for name, pair in found.items()}, "outcome") for part in (0, 1))
     shown = tests[~tests["term"].astype(str).str.contains(f":|^{ORDER}$", na=False)]
-    yield Table("robustness_tests", tests, "The factors' tests in each analysis.", "outcome analysis term n f dfs p p_holm", shown)
+    yield Table(
+        "robustness_tests",
+        tests,
+        "The factors' tests in each analysis.",
+        "outcome analysis term n f dfs p p_holm",
+        shown,
+    )
     shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
     shown = shown.sort_values(["outcome", "factor", "contrast"], kind="stable")
     columns = "outcome contrast analysis d d_ci p_holm"

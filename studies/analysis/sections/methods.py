@@ -11,11 +11,19 @@ from studies.analysis.page import Block, Table, Text, listed, words
 from studies.analysis.results import Results
 
 SOFTWARE = ("earwitness", "numpy", "scipy", "pandas", "statsmodels")
-RECRUITERS = {"prolific": "on Prolific", "sona": "through SONA", "invitation": "by invitation", "link": "by an open link"}
+RECRUITERS = {
+    "prolific": "on Prolific",
+    "sona": "through SONA",
+    "invitation": "by invitation",
+    "link": "by an open link",
+}
 
 
 def draft(results: Results) -> Iterator[Block]:
-    yield Text("A starting point, made from the protocol and the data. Add ethics approval, pay and the catalog's source.", "quiet")
+    yield Text(
+        "A starting point, made from the protocol and the data. Add ethics approval, pay and the catalog's source.",
+        "quiet",
+    )
     yield Text(" ".join([*_people(results), *_design(results)]))
     yield Text(" ".join(_analysis(results)))
 
@@ -25,9 +33,10 @@ def _people(results: Results) -> Iterator[str]:
     if bundle.about["cohort"] == "simulated":
         yield f"The data are simulated: {len(bundle.participants):,} bots took the study."
     else:
-        yield f"We recruited {len(bundle.participants):,} participants {RECRUITERS[bundle.protocol['recruitment']['via']]}."
+        via = RECRUITERS[bundle.protocol["recruitment"]["via"]]
+        yield f"We recruited {len(bundle.participants):,} participants {via}."
     finished = people[people["status"] == "finished"]
-    yield f"Of these, {len(people):,} were randomized and {len(finished):,} finished"+ (
+    yield f"Of these, {len(people):,} were randomized and {len(finished):,} finished" + (
         f", in a median of {finished['seconds_taken'].median() / 60:.1f} minutes." if len(finished) else "."
     )
     if "age" in results.data.numbers and people["age"].count() > 1:
@@ -44,7 +53,9 @@ def _design(results: Results) -> Iterator[str]:
     if factors:
         yield f"The design varied {listed(factors)}. Assignment was random and balanced."
     if data.repeated:
-        yield f"A participant had up to {data.rows['trial'].max():.0f} trials, in an order balanced by a Williams square."
+        yield f"A participant had up to {data.rows['trial'].max():.0f} trials."
+    if any(factor["design"] == "within" for factor in protocol["factors"].values()):
+        yield "Their order was balanced by a Williams square."
     if data.metrics:
         aspects = listed(protocol["measure_on"] or []) or "the catalog's default mix of features, tags and listeners"
         yield f"Distances between tracks were measured on {aspects}."
@@ -60,10 +71,11 @@ def _analysis(results: Results) -> Iterator[str]:
     errors = "standard errors clustered by participant" if data.repeated else "HC3 standard errors"
     if data.factors:
         order = " and the trial's position" if data.repeated else ""
-        yield f"We regressed each outcome on the sum-coded factors{', their interactions' * (len(data.factors) > 1)}{order}, with {errors}."
+        interactions = ", their interactions" * (len(data.factors) > 1)
+        yield f"We regressed each outcome on the sum-coded factors{interactions}{order}, with {errors}."
         yield "We adjusted p values by Holm's method: tests over outcomes, and contrasts over pairs of levels."
     if results.measured_pairs:
-        yield f"We regressed perceptions on the lists' metrics, pooled and with a fixed effect per condition, with {errors}."
+        yield f"We regressed perceptions on metrics, pooled and with a fixed effect per condition, with {errors}."
     if rules := data.with_role("exclusion"):
         yield f"A second analysis applied the exclusion rules ({', '.join(rules)})."
     yield "Tests were two-sided at α = 0.05, except the one-sided pair that tests for a peak."
@@ -76,12 +88,22 @@ def provenance(results: Results) -> Iterator[Block]:
     facts = [(name, _installed(name)) for name in SOFTWARE] + [("Python", platform.python_version())]
     for number in bundle.versions:
         version = bundle.version(number)
-        facts.append((f"Version {number}", f"frozen {version['frozen_at'][:19]} UTC, index {version['index'] or 'none'}"))
+        facts.append(
+            (f"Version {number}", f"frozen {version['frozen_at'][:19]} UTC, index {version['index'] or 'none'}")
+        )
     if engines := sorted(bundle.table("lists")["engine_version"].unique()):
-        facts.append(("Recommender engine", ", ".join(f"{each:.0f}" for each in engines) + "; each list's seed is in lists.csv"))
+        facts.append(
+            ("Recommender engine", ", ".join(f"{each:.0f}" for each in engines) + "; each list's seed is in lists.csv")
+        )
     facts.append(("Seed of folds and Monte Carlo tests", str(shapes.SEED)))
-    facts += [(each["path"], each["hash"]) for each in bundle.package["resources"] if each["name"] in ("participants", "trials", "tracks")]
-    yield Table("provenance", pd.DataFrame(facts, columns=["part", "value"]), "Versions, seeds and checksums.", "part value")
+    facts += [
+        (each["path"], each["hash"])
+        for each in bundle.package["resources"]
+        if each["name"] in ("participants", "trials", "tracks")
+    ]
+    yield Table(
+        "provenance", pd.DataFrame(facts, columns=["part", "value"]), "Versions, seeds and checksums.", "part value"
+    )
 
 
 def _installed(package: str) -> str:

@@ -37,7 +37,9 @@ def slopes(results: Results) -> Iterator[Block]:
             continue
         yield Text(VERDICTS[verdict(own)])
         if measured in links.ADJUSTED_FOR:
-            yield Text("This metric uses the listener's own ratings, so every slope is adjusted for mean liking.", "quiet")
+            yield Text(
+                "This metric uses the listener's own ratings, so every slope is adjusted for mean liking.", "quiet"
+            )
         main = own[own["scope"].isin(links.MAIN_SCOPES)]
         svg = figures.link_figure(rows, data.cells(rows, data.factors), main, results.bundle.stamp)
         yield Figure(name, svg, f"{about.capitalize()}. A point is one trial.")
@@ -45,7 +47,9 @@ def slopes(results: Results) -> Iterator[Block]:
         caption = f"Slopes of {about}" + (f", with errors {errors}." if errors else ".")
         yield Table("links", found, caption, "scope n estimate ci r r_ci r_corrected p", own)
         if sizes := [
-            f"r = {number(row['r'])} (95% CI {interval(row, 'r_ci')}) {words(row['scope'])}".replace("n condition", "n conditions")
+            f"r = {number(row['r'])} (95% CI {interval(row, 'r_ci')}) {words(row['scope'])}".replace(
+                "n condition", "n conditions"
+            )
             for row in main.dropna(subset="p").to_dict("records")
         ]:
             text = f"{about.capitalize()}: {listed(sizes)}. {VERDICTS[verdict(own)]}"
@@ -94,7 +98,8 @@ def _peaks(results: Results) -> Iterator[Block]:
     for row in found[found["p_holm"] < ALPHA].itertuples():
         yield Finding(
             f"{words(row.outcome).capitalize()} peaks at a {words(row.measured)} of about {number(row.peak_at, None)}: "
-            f"its slope goes from {number(row.slope_low)} to {number(row.slope_high)} ({p_value(row.p_holm, 'adjusted p')}).",
+            f"its slope goes from {number(row.slope_low)} to {number(row.slope_high)} "
+            f"({p_value(row.p_holm, 'adjusted p')}).",
             "observational",
             False,
         )
@@ -127,7 +132,11 @@ def _tracks(results: Results) -> Iterator[Block]:
         "Within lists, the person and the condition are held fixed."
     )
     yield Table("track_slopes", found, caption, "outcome scope n tracks r estimate ci p")
-    for row in found[(found["scope"] == "within_list") & (found["outcome"] == "pleasant_surprise")].dropna(subset="p").itertuples():
+    for row in (
+        found[(found["scope"] == "within_list") & (found["outcome"] == "pleasant_surprise")]
+        .dropna(subset="p")
+        .itertuples()
+    ):
         yield Finding(
             "Within a list, a track that is 0.1 farther from the seeds has a chance of being a pleasant surprise that "
             f"differs by {number(10 * row.estimate, 1)} percentage points "

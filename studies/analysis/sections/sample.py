@@ -17,7 +17,9 @@ def participants(results: Results) -> Iterator[Block]:
         f"Of {count['Consented']:,} people who consented, {count['Randomized']:,} were randomized "
         f"and {count['Finished']:,} finished."
     )
-    yield Text("The primary analysis keeps everyone who was randomized and has the outcome, whether or not they finished.")
+    yield Text(
+        "The primary analysis keeps everyone who was randomized and has the outcome, whether or not they finished."
+    )
     yield Table("flow", flow, "Participant flow.", "stage participants", flow[flow["participants"] > 0])
     if failed := int(data.rows["list_error"].count()):
         yield Finding(f"In {failed:,} trials no list could be made. They have no outcomes; lists.csv gives the causes.")
@@ -49,7 +51,9 @@ def _versions(results: Results) -> Iterator[Block]:
         among = set(pair["versions"]).intersection(used)
         differ = "Versions {} and {} differ in the meaning of ".format(*pair["versions"]) + listed(pair["columns"])
         if len(among) == 2:
-            yield Text(f"{differ}. They are pooled all the same{'' if pair['poolable'] else ', as was asked'}.", "warning")
+            yield Text(
+                f"{differ}. They are pooled all the same{'' if pair['poolable'] else ', as was asked'}.", "warning"
+            )
         elif among:
             yield Text(f"{differ}.", "warning")
         if len(among) == 2 and not pair["poolable"]:
