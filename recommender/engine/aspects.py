@@ -1,126 +1,213 @@
-"""Aspects: the ways in which two tracks differ, each a distance in [0, 1], or NaN where a track lacks it."""
+"""Aspects: the ways in which two tracks differ, each a distance δ in [0, 1].
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+They compute the similarity 1 − δ, and give 0 for a pair of which either track lacks the aspect.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.engine.storage import Floats, Rows, Store
+from recommender.engine.ranking import only, sample
+from recommender.engine.storage import Flags, Floats, Rows, Store
 
 ERA_YEARS = 30
-DEFAULT_MIX = ("features", "tags", "listeners")
+Adder = Callable[[Rows, Floats], None]
+"""Adds the similarity of some rows to the tracks that it was made for, in place."""
 
 
 class Aspect(Protocol):
-    def distances(self, rows: Rows, others: Rows | None) -> Floats:
-        """From each of `rows` to each of `others`, or to every track if that is None."""
+    has: Flags
+
+    def among(self, others: Rows | None) -> Adder:
+        """Prepare to compare with `others`, or with every track if that is None."""
+
+    def nearest(self, rows: Rows) -> Floats:
+        """For every track, its highest similarity to any of `rows`, or NaN."""
+
+    def total(self, rows: Rows, weights: Floats) -> Floats:
+        """For every track, the weighted sum of its similarities to `rows`. One without the aspect gets a usual sum."""
 
 
-def _among(array: Any, others: Rows | None) -> Any:
-    return array if others is None else array[others]
+def _blocks(size: int, height: int) -> Iterator[slice]:
+    """Runs of columns that fit in the processor's cache."""
+    width = max(256, 60_000 // max(height, 1))
+    return (slice(start, start + width) for start in range(0, size, width))
 
 
 class Dense:
     """Descriptors, standardized over the catalog: δ = (1 − cosine) / 2."""
 
-    def __init__(self, store: Store, name: str) -> None:
-        self.vectors = store.array(f"aspect.{name}")  # of unit length, or NaN
+    def __init__(self, points: Floats, has: Flags) -> None:
+        # A column for each track: its unit vector and a 1, so that a dot product is 1 + cosine. Zeros if it has none.
+        self.points, self.has = points, has
+        self.vectors = points[:-1].T
+
+    @classmethod
+    def read(cls, store: Store, name: str) -> Self:
+        return cls(store.array(name), store.array(f"{name}.has"))
 
     @staticmethod
     def write(store: Store, name: str, values: NDArray[Any]) -> bool:
         """A track that lacks only some descriptors gets the catalog's mean for those."""
-        columns = [i for i, column in enumerate(values.T) if np.fmax.reduce(column) > np.fmin.reduce(column)]
-        if not columns:
+        varying = [column for column in values.T if np.fmax.reduce(column) > np.fmin.reduce(column)]
+        if not varying:
             return False
-        vectors = np.empty((len(values), len(columns)), np.float32)
-        for place, column in enumerate(columns):
-            raw = values[:, column].astype(np.float64)
-            vectors[:, place] = np.nan_to_num((raw - np.nanmean(raw)) / np.nanstd(raw))
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        vectors /= np.where(lengths > 0, lengths, np.nan)
-        store.put(f"aspect.{name}", vectors)
+        points = np.zeros((len(varying) + 1, len(values)), np.float32)
+        for place, column in enumerate(varying):
+            raw = column.astype(np.float64)
+            points[place] = np.nan_to_num((raw - np.nanmean(raw)) / np.nanstd(raw))
+        lengths = np.linalg.norm(points, axis=0)
+        points /= np.where(lengths > 0, lengths, 1)
+        points[-1] = lengths > 0
+        store.put(name, points)
+        store.put(f"{name}.has", lengths > 0)
         return True
 
-    def distances(self, rows: Rows, others: Rows | None) -> Floats:
-        cosine = self.vectors[rows] @ _among(self.vectors, others).T
-        cosine *= -0.5
-        cosine += 0.5
-        return np.clip(cosine, 0, 1, out=cosine)
+    def among(self, others: Rows | None) -> Adder:
+        points = self.points if others is None else self.points.take(others, axis=1)
+
+        def add(rows: Rows, out: Floats) -> None:
+            halves = self.points.take(rows, axis=1).T / 2
+            for block in _blocks(points.shape[1], len(rows)):
+                out[:, block] += halves @ points[:, block]
+
+        return add
+
+    def total(self, rows: Rows, weights: Floats) -> Floats:
+        summed = self.points.take(rows, axis=1) @ weights / 2
+        sums = summed[:-1] @ self.points[:-1]
+        return np.add(sums, summed[-1], out=sums)
+
+    def nearest(self, rows: Rows) -> Floats:
+        best = np.full(len(self.has), np.nan, np.float32)
+        if len(halves := self.points.take(rows[self.has[rows]], axis=1).T / 2):
+            for block in _blocks(len(best), len(halves)):
+                (halves @ self.points[:, block]).max(axis=0, out=best[block])
+        return only(best.clip(0, 1, out=best), self.has)
 
 
 class Sparse:
-    """Tags or listeners: δ = 1 − cosine."""
+    """Tags, listeners or playlists: δ = 1 − cosine."""
 
-    def __init__(self, store: Store, name: str) -> None:
-        self.vectors = store.sparse(f"aspect.{name}")
-        self.transposed = store.sparse(f"aspect.{name}.transposed")
-        self.lacking = store.array(f"aspect.{name}.lacking")
+    def __init__(self, vectors: csr_array, transposed: csr_array, has: Flags) -> None:
+        self.vectors, self.transposed, self.has = vectors, transposed, has
 
-    @staticmethod
-    def write(store: Store, name: str, values: csr_array) -> bool:
-        if not values.nnz:
-            return False
+    @classmethod
+    def of(cls, values: csr_array) -> Self:
         vectors = values.astype(np.float32)
         sizes = np.diff(vectors.indptr)
         vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), sizes)
-        store.put_sparse(f"aspect.{name}", vectors)
-        store.put_sparse(f"aspect.{name}.transposed", vectors.T.tocsr())
-        store.put(f"aspect.{name}.lacking", sizes == 0)
+        return cls(vectors, vectors.T.tocsr(), sizes > 0)
+
+    @classmethod
+    def read(cls, store: Store, name: str) -> Self:
+        return cls(store.sparse(name), store.sparse(f"{name}.transposed"), store.array(f"{name}.has"))
+
+    @classmethod
+    def write(cls, store: Store, name: str, values: csr_array) -> bool:
+        if not values.nnz:
+            return False
+        aspect = cls.of(values)
+        store.put_sparse(name, aspect.vectors)
+        store.put_sparse(f"{name}.transposed", aspect.transposed)
+        store.put(f"{name}.has", aspect.has)
         return True
 
-    def distances(self, rows: Rows, others: Rows | None) -> Floats:
-        right = self.transposed if others is None else self.vectors[others].T
-        distances = np.clip(1 - (self.vectors[rows] @ right).toarray(), 0, 1)
-        distances[self.lacking[rows]] = np.nan
-        distances[:, _among(self.lacking, others)] = np.nan
-        return distances
+    def among(self, others: Rows | None) -> Adder:
+        if others is None:
+            return self._add_to_all
+        vectors, query = self.vectors[others], np.zeros(self.vectors.shape[1], np.float32)
+
+        def add(rows: Rows, out: Floats) -> None:
+            for row, line in zip(rows, out, strict=True):
+                columns, values = entries(self.vectors, row)
+                query[columns] = values
+                line += vectors @ query
+                query[columns] = 0
+
+        return add
+
+    def _add_to_all(self, rows: Rows, out: Floats) -> None:
+        if len(rows) > 8:  # one product costs more for each entry, but less for each row
+            out += (self.vectors[rows] @ self.transposed).toarray()
+            return
+        for row, line in zip(rows, out, strict=True):
+            columns, values = entries(self.vectors, row)
+            line += self.transposed[columns].T @ values
+
+    def total(self, rows: Rows, weights: Floats) -> Floats:
+        query = self.vectors[rows].T @ weights
+        columns = np.flatnonzero(query)
+        return self.transposed[columns].T @ query[columns]
+
+    def nearest(self, rows: Rows) -> Floats:
+        best = np.zeros(len(self.has), np.float32)
+        for row in rows:
+            columns, values = entries(self.vectors, row)
+            np.maximum(best, self.transposed[columns].T @ values, out=best)
+        return only(best.clip(0, 1, out=best), self.has & self.has[rows].any())
+
+
+def entries(matrix: csr_array, row: int) -> tuple[NDArray[Any], Floats]:
+    """The columns and values in one row."""
+    own = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[own], matrix.data[own]
 
 
 class Scalar:
     """A gap between two numbers, at most 1: years over 30, or the codes of artists or of countries."""
 
-    def __init__(self, store: Store, name: str) -> None:
-        self.values = store.array(f"aspect.{name}")
+    def __init__(self, levels: Floats, places: Rows, has: Flags) -> None:
+        # The distinct values, with NaN last, and each track's place among them.
+        self.levels, self.places, self.has = levels, places, has
+
+    @classmethod
+    def read(cls, store: Store, name: str) -> Self:
+        return cls(store.array(name), store.array(f"{name}.places"), store.array(f"{name}.has"))
 
     @staticmethod
     def write(store: Store, name: str, values: NDArray[Any]) -> bool:
         if np.isnan(values).all():
             return False
-        store.put(f"aspect.{name}", values.astype(np.float32))
+        levels, places = np.unique(np.append(values, np.nan).astype(np.float32), return_inverse=True)
+        store.put(name, levels)
+        store.put(f"{name}.places", places[:-1])
+        store.put(f"{name}.has", ~np.isnan(values))
         return True
 
-    def distances(self, rows: Rows, others: Rows | None) -> Floats:
-        return np.minimum(np.abs(self.values[rows, None] - _among(self.values, others)), 1)
+    def among(self, others: Rows | None) -> Adder:
+        values = self.levels.take(self.places if others is None else self.places[others])
+
+        def add(rows: Rows, out: Floats) -> None:
+            own = self.levels[self.places[rows]]
+            for block in _blocks(len(values), len(rows)):
+                out[:, block] += _nearness(own, values[block])
+
+        return add
+
+    def total(self, rows: Rows, weights: Floats) -> Floats:
+        sums = self._by_level(rows, lambda nearness: weights @ nearness)
+        usual = sample(self.places)[sample(self.has)]
+        sums[-1] = sums[usual].mean() if len(usual) else 0
+        return sums.take(self.places)
+
+    def nearest(self, rows: Rows) -> Floats:
+        best = self._by_level(rows, lambda nearness: nearness.max(axis=0, initial=0))
+        best[-1 if self.has[rows].any() else 0 :] = np.nan
+        return best.take(self.places)
+
+    def _by_level(self, rows: Rows, reduce: Callable[[Floats], Floats]) -> Floats:
+        own = self.levels[self.places[rows]]
+        return np.concatenate([reduce(_nearness(own, self.levels[b])) for b in _blocks(len(self.levels), len(own))])
+
+
+def _nearness(first: Floats, second: Floats) -> Floats:
+    gaps = first[:, None] - second
+    np.subtract(1, np.abs(gaps, out=gaps), out=gaps)
+    return np.fmax(gaps, np.zeros(len(second), np.float32), out=gaps)  # vectorized only against an array
 
 
 KINDS: dict[str, type[Dense | Sparse | Scalar]] = {"dense": Dense, "sparse": Sparse, "scalar": Scalar}
-
-
-class Mix:
-    """The mean over the aspects that both tracks have."""
-
-    def __init__(self, aspects: Sequence[Aspect], size: int) -> None:
-        self.aspects, self.size = aspects, size
-
-    def distances(self, rows: Rows, others: Rows | None) -> Floats:
-        if len(self.aspects) == 1:
-            return self.aspects[0].distances(rows, others)
-        total = np.zeros((len(rows), self.size if others is None else len(others)), np.float32)
-        count = np.zeros_like(total)
-        for aspect in self.aspects:
-            distances = aspect.distances(rows, others)
-            count += ~np.isnan(distances)
-            total += np.fmax(distances, 0)
-        with np.errstate(invalid="ignore"):
-            return total / count
-
-    def to_nearest(self, rows: Rows, others: Rows | None) -> Floats:
-        """For each of `others`, the distance to the nearest of `rows`."""
-        nearest = np.full(self.size if others is None else len(others), np.nan, np.float32)
-        batch = max(1, 20_000_000 // max(len(nearest), 1))
-        for start in range(0, len(rows), batch):
-            distances = self.distances(rows[start : start + batch], others)
-            np.fmin(nearest, np.fmin.reduce(distances, axis=0), out=nearest)
-        return nearest

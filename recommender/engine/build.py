@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from common.home import staging
-from recommender.engine import search
+from recommender.engine import genres, names, search
 from recommender.engine.algorithms import ALGORITHMS
 from recommender.engine.aspects import ERA_YEARS, KINDS
 from recommender.engine.index import TEXTS, Index
@@ -70,9 +70,13 @@ def build_index(parent: Path, columns: Columns, algorithms: Iterable[str] | None
         store = Store(folder)
         _write_tracks(store, columns, len(ids))
         _write_popularity(store, columns, len(ids))
+        _write_listeners(store, columns)
+        _write_genres(store, columns)
         _write_aspects(store, columns)
         index = Index(store)
         search.write(index)
+        names.write(index)
+        genres.write_world(index)
         for name in ALGORITHMS if algorithms is None else algorithms:
             ALGORITHMS[name].train(index)
         target = parent / store.seal()
@@ -94,12 +98,22 @@ def _write_tracks(store: Store, columns: Columns, size: int) -> None:
     store.facts["attributes"] = sorted(name for name, values in columns.attributes.items() if _any_known(values))
     for number, name in enumerate(store.facts["attributes"]):  # numbered, since users choose the names
         store.put(f"attribute.{number}", columns.attributes[name].astype(np.float32))
+    percentiles = [np.nanpercentile(columns.attributes[name], np.arange(101)) for name in store.facts["attributes"]]
+    store.put("attribute.percentiles", np.array(percentiles, np.float32))
+    artists, albums = (columns.texts.get(name, [""] * size) for name in ("artist", "album"))
+    # Two artists' "Greatest Hits" are two albums.
+    albums = [album and f"{artist}\0{album}" for artist, album in zip(artists, albums, strict=True)]
+    for name, texts in (("artists", artists), ("albums", albums)):
+        codes = _codes(texts)
+        unknown = np.isnan(codes)
+        codes[unknown] = size - 1 - np.arange(unknown.sum())
+        store.put(name, codes.astype(np.intp))
 
 
 def _write_popularity(store: Store, columns: Columns, size: int) -> None:
-    plays = csr_array((0, size), dtype=np.float32) if columns.plays is None else columns.plays
+    plays = csr_array((0, size), dtype=np.float32) if columns.plays is None else columns.plays > 0
     listeners = np.bincount(plays.indices, minlength=size)
-    store.put_sparse("plays", plays.astype(np.float32))
+    store.put_sparse("heard", plays.astype(np.float32))
     store.put("listeners", listeners.astype(np.int32))
     store.facts["listeners"] = int(plays.shape[0])
     score = listeners.astype(float) if plays.nnz else columns.attributes.get("popularity")
@@ -109,27 +123,61 @@ def _write_popularity(store: Store, columns: Columns, size: int) -> None:
         store.put("popularity", np.where(np.isnan(score), np.nan, midrank / len(known)).astype(np.float32))
 
 
+def _write_listeners(store: Store, columns: Columns) -> None:
+    countries = columns.listener_countries or ()
+    store.facts["regions"] = sorted(set(countries) - {""})
+    number = {code: place for place, code in enumerate(store.facts["regions"])}
+    store.put("listener.region", np.array([number.get(code, -1) for code in countries], np.int16))
+    store.facts["listener_numbers"] = sorted(name for name, own in columns.listener_numbers.items() if _any_known(own))
+    for place, name in enumerate(store.facts["listener_numbers"]):
+        store.put(f"listener.{place}", columns.listener_numbers[name].astype(np.float32))
+    if dated := columns.dated:
+        order = np.lexsort((dated.time, dated.row, dated.listener))
+        listener, row, time = dated.listener[order], dated.row[order], dated.time[order].astype(np.int64)
+        repeats = np.append(False, (listener[1:] == listener[:-1]) & (row[1:] == row[:-1]))
+        previous = np.where(repeats, np.roll(time, 1), np.iinfo(np.int64).min)
+        order = np.argsort(time, kind="stable")
+        parts = {"listener": listener.astype(np.int32), "row": row.astype(np.int32), "time": time, "previous": previous}
+        for name, values in parts.items():
+            store.put(f"dated.{name}", values[order])
+
+
+def _write_genres(store: Store, columns: Columns) -> None:
+    store.facts["genres"], members = _memberships(columns.genres or ())
+    if members.nnz:
+        sizes = np.diff(members.indptr)
+        members.data /= np.repeat(sizes, sizes)
+        store.put_sparse("genres", members)
+        store.put_sparse("genres.transposed", members.T.tocsr())
+
+
 def _write_aspects(store: Store, columns: Columns) -> None:
     sources: dict[str, tuple[str, Any]] = {name: ("dense", values) for name, values in columns.dense.items()}
-    if columns.tags is not None:
-        sources["tags"] = ("sparse", _tag_matrix(store, columns.tags))
-    if columns.plays is not None:
-        sources["listeners"] = ("sparse", (columns.plays.T > 0).tocsr())
+    tags, tagged = _memberships(columns.tags or ())
+    store.put_strings("tags.labels", tags)
+    store.put_strings("playlists.labels", columns.playlist_titles)
+    sources["tags"] = ("sparse", tagged)
+    for name, members in (("listeners", columns.plays), ("playlists", columns.playlists)):
+        if members is not None:
+            sources[name] = ("sparse", (members.T > 0).tocsr())
     for name in ("artist", "country"):
         sources[name] = ("scalar", _codes(columns.texts.get(name, [])))
     if "year" in columns.attributes:
         sources["era"] = ("scalar", (columns.attributes["year"] - 2000) / ERA_YEARS)
     store.facts["aspects"] = {
-        name: kind for name, (kind, values) in sources.items() if KINDS[kind].write(store, name, values)
+        name: (kind, f"aspect.{number}")
+        for number, (name, (kind, values)) in enumerate(sources.items())
+        if KINDS[kind].write(store, f"aspect.{number}", values)
     }
 
 
-def _tag_matrix(store: Store, tags: Sequence[Sequence[str]]) -> csr_array:
-    names = sorted({tag for own in tags for tag in own})
-    store.put_strings("tag_names", names)
-    number = {name: i for i, name in enumerate(names)}
-    indices = np.array([number[tag] for own in tags for tag in own], np.int32)
-    return csr_array((np.ones(len(indices)), indices, np.cumsum([0, *map(len, tags)])), (len(tags), len(names)))
+def _memberships(labels: Sequence[Sequence[str]]) -> tuple[list[str], csr_array]:
+    """The distinct labels, and a matrix of tracks by labels."""
+    distinct = sorted({label for own in labels for label in own})
+    number = {label: place for place, label in enumerate(distinct)}
+    indices = np.array([number[label] for own in labels for label in own], np.int32)
+    parts = (np.ones(len(indices), np.float32), indices, np.cumsum([0, *map(len, labels)]))
+    return distinct, csr_array(parts, (len(labels), len(distinct)))
 
 
 def _codes(texts: Sequence[str]) -> NDArray[np.float64]:

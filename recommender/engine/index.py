@@ -9,12 +9,24 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from common.errors import InputError, suggest
-from recommender.engine.aspects import DEFAULT_MIX, KINDS, Aspect, Mix
+from recommender.engine.aspects import KINDS, Aspect, Sparse
+from recommender.engine.mix import DEFAULT_MIX, Mix
 from recommender.engine.storage import FORMAT, Floats, Rows, Store
 
 TEXTS = ("track_id", "title", "artist", "album", "country", "license", "credit", "clip")
+_SOURCES = {
+    "features": "audio, or a track table with columns of audio features",
+    **dict.fromkeys(("timbre", "rhythm", "harmony"), "audio"),
+    "tags": "a track table with tags or genres",
+    "listeners": "listens",
+    "playlists": "a track table with a row for each track of each playlist",
+    "artist": "a track table with an 'artist' column",
+    "era": "a track table with a 'year' column",
+    "country": "a track table with a 'country' column",
+}
 
 
 @dataclass(frozen=True)
@@ -41,10 +53,31 @@ class Index:
         self.has_clip: NDArray[np.bool_] = store.array("has_clip")
         self.has_audio: bool = store.facts["with_audio"] > 0
         self.listener_count: int = store.facts["listeners"]
+        self.artists: Rows = store.array("artists")
+        """A code for each track's artist, below `size`. A track without one has its own. Albums likewise."""
+        self.albums: Rows = store.array("albums")
+        self.heard = store.sparse("heard")
+        """Listeners by tracks: 1 for a track that the listener has played."""
+        self.find = lru_cache(maxsize=50_000)(self._find)
 
     @cached_property
     def aspects(self) -> dict[str, Aspect]:
-        return {name: KINDS[kind](self.store, name) for name, kind in self.store.facts["aspects"].items()}
+        stored = self.store.facts["aspects"]
+        return {name: KINDS[kind].read(self.store, array) for name, (kind, array) in sorted(stored.items())}
+
+    def sparse_aspect(self, name: str) -> Sparse:
+        aspect = self.aspects[name]
+        assert isinstance(aspect, Sparse)
+        return aspect
+
+    @cached_property
+    def genres(self) -> csr_array | None:
+        """Tracks by genres. The entries of a track sum to 1."""
+        return self.store.sparse("genres") if self.store.has("genres") else None
+
+    @property
+    def genre_names(self) -> list[str]:
+        return list(self.store.facts["genres"])
 
     @cached_property
     def listeners(self) -> NDArray[Any]:
@@ -70,20 +103,34 @@ class Index:
         names = self.store.facts["attributes"]
         return self.store.array(f"attribute.{names.index(name)}") if name in names else None
 
+    def percentiles(self, attribute: str) -> Floats:
+        """From the 0th to the 100th."""
+        return self.store.array("attribute.percentiles")[self.store.facts["attributes"].index(attribute)]
+
     def mix(self, names: Sequence[str] | None = None) -> Mix:
-        return Mix([self.aspects[name] for name in self.mix_names(names)], self.size)
+        return Mix({name: self.aspects[name] for name in self.mix_names(names)}, self.size)
 
     def mix_names(self, names: Sequence[str] | None = None) -> list[str]:
-        for name in names or ():
-            if name not in self.aspects:
-                raise InputError(f"The catalog has no aspect '{name}'. {suggest(name, self.aspects)}")
+        if lack := self.lacks_aspects(names or ()):
+            raise InputError(lack)
         return list(names or (name for name in DEFAULT_MIX if name in self.aspects))
+
+    def lacks_aspects(self, names: Iterable[str]) -> str | None:
+        for name in names:
+            if name not in self.aspects:
+                advice = f"Import {_SOURCES[name]}." if name in _SOURCES else suggest(name, self.aspects)
+                return f"The catalog has no aspect '{name}'. {advice}"
+        return None
+
+    def lacks_tracks(self, track_ids: Iterable[str]) -> str | None:
+        missing = next((track_id for track_id in track_ids if self.find(track_id) is None), None)
+        return None if missing is None else f"The catalog has no track with the id '{missing}'."
 
     def entry(self, row: int) -> Entry:
         texts = {name: column[row] for name, column in self.texts.items()}
         return Entry(row=int(row), seconds=round(float(self.store.array("seconds")[row]), 3), **texts)
 
-    def find(self, track_id: str) -> int | None:
+    def _find(self, track_id: str) -> int | None:
         ids = self.texts["track_id"]
         row = bisect_left(ids, track_id)
         return row if row < self.size and ids[row] == track_id else None
@@ -92,7 +139,7 @@ class Index:
         rows = []
         for track_id in track_ids:
             if (row := self.find(track_id)) is None:
-                raise InputError(f"The catalog has no track with the id '{track_id}'.")
+                raise InputError(self.lacks_tracks([track_id]))
             rows.append(row)
         return np.array(rows, np.intp)
 
@@ -105,6 +152,9 @@ def open_index(folder: Path) -> Index:
     if not (folder / "index.json").exists():
         raise InputError(f"The index {folder} is missing. Restore it from a backup.")
     store = Store(folder)
-    if store.facts["format"] > FORMAT:
-        raise InputError(f"The index {folder} was written by a later release of Earwitness. Upgrade to read it.")
+    if store.facts["format"] != FORMAT:
+        raise InputError(
+            f"The index {folder} has format {store.facts['format']}, and this release of Earwitness reads format "
+            f"{FORMAT}. Use the release that wrote it or, for new studies, import into the catalog again."
+        )
     return Index(store)

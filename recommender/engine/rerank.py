@@ -1,32 +1,121 @@
-"""Choosing the list from the pool."""
+"""Choosing the list from the pool, which is sorted by relevance. Lists here are places in the pool."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recommender.engine.aspects import Aspect
+from recommender.engine import dose, genres, quotas
+from recommender.engine.mix import Mix
+from recommender.engine.quotas import Quota
+from recommender.engine.ranking import scaled
+from recommender.engine.scoring import NoList, Request
 from recommender.engine.storage import Floats, Rows
 
 
-def diversify(pool: Rows, relevance: Floats, distance: Aspect, weight: float, length: int) -> Rows:
-    """Positions in `pool`, which is sorted by relevance, in the order in which they are taken.
+class Stuck(NoList):
+    """The pool has no track left that the quotas allow."""
 
-    After the most relevant track, each step takes the largest (1 − weight)·relevance + weight·(mean δ to
-    those taken), both min-max scaled over the pool. A track with no known δ gets no credit for variety.
+    def __init__(self, found: int, length: int) -> None:
+        super().__init__(
+            f"Only {found} of {length} tracks could be found within artist_gap, familiar and max_minutes. "
+            "Relax them, or raise 'pool'."
+        )
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """Something that the next track should bring, from 0 to 1, given those taken so far."""
+
+    term: str
+    weight: float
+    gain: Callable[[list[int]], NDArray[Any]]
+
+
+def choose(request: Request, pool: Rows, scores: Floats, relevance: Floats, mix: Mix) -> dict[int, str]:
+    """The places taken, in order. Each has the term that brought it in, or none if relevance was enough."""
+    settings = request.settings
+    rules = quotas.of(request, pool)
+    plain = list(greedy(pool, scores, settings.length, rules)) if rules else list(range(settings.length))
+    soft = []
+    if settings.relevance_tolerance is not None:
+        soft.append(quotas.tolerance(relevance, plain, settings.relevance_tolerance))
+    criteria = []
+    if settings.diversify:
+        criteria.append(Criterion("variety", settings.diversify, _variety(pool, mix)))
+    if settings.calibrate:
+        criteria.append(Criterion("calibration", settings.calibrate, _calibration(request, pool)))
+    if settings.target_diversity is not None:
+        taken, term = dose.approach(pool, relevance, plain, mix, settings.target_diversity, rules + soft)
+        chosen = dict.fromkeys(sorted(taken), term)
+    elif criteria:
+        chosen = greedy(pool, scores, settings.length, rules, criteria, soft)
+    else:
+        chosen = dict.fromkeys(sorted(plain), "")
+    return {place: "" if place in plain else term for place, term in chosen.items()}
+
+
+def greedy(
+    pool: Rows,
+    scores: Floats,
+    length: int,
+    rules: Sequence[Quota],
+    criteria: Sequence[Criterion] = (),
+    soft: Sequence[Quota] = (),
+) -> dict[int, str]:
+    """After the most relevant track, each step takes the largest weighted sum of relevance and the criteria.
+
+    Relevance, min-max scaled over the pool, has the weight that the criteria leave: 1 − λ for one of them.
     """
-    merit = (1 - weight) * _scaled(relevance)
+    merit = np.prod([1 - criterion.weight for criterion in criteria]) * scaled(scores)
+    chosen: dict[int, str] = {}
+    while len(taken := list(chosen)) < length:
+        allowed = quotas.open_places(rules, taken, len(pool))
+        if not allowed.any():
+            raise Stuck(len(taken), length)
+        first = best = int(allowed.argmax())
+        term = ""
+        for quota in soft:
+            allowed &= quota(taken)
+        if taken and criteria and allowed.any():
+            gains = {criterion.term: criterion.weight * criterion.gain(taken) for criterion in criteria}
+            total = np.where(allowed, merit + sum(gains.values()), -np.inf)
+            tied = np.flatnonzero(total == total.max())
+            best = int(tied[pool[tied].argmin()])
+            term = max(gains, key=lambda name: gains[name][best] - gains[name][first])
+        chosen[best] = term
+    return chosen
+
+
+def _variety(pool: Rows, mix: Mix) -> Callable[[list[int]], NDArray[Any]]:
+    """The mean δ to the tracks taken. A track with no known δ gets no credit for variety."""
+    comparison, counted = mix.among(pool), set[int]()
     total, count = np.zeros(len(pool)), np.zeros(len(pool))
-    taken = [0]
-    while len(taken) < length:
-        distances = distance.distances(pool[taken[-1:]], pool)[0]
-        total += np.fmax(distances, 0)
-        count += ~np.isnan(distances)
+
+    def gain(taken: list[int]) -> NDArray[Any]:
+        for distances in comparison.distances(pool[[place for place in taken if place not in counted]]):
+            np.add(total, np.fmax(distances, 0), out=total)
+            np.add(count, ~np.isnan(distances), out=count)
+        counted.update(taken)
         with np.errstate(invalid="ignore"):
-            gain = merit + weight * _scaled(total / count)
-        gain[taken] = -np.inf
-        best = np.flatnonzero(gain == gain.max())
-        taken.append(int(best[pool[best].argmin()]))
-    return np.array(taken, np.intp)
+            return scaled(total / count)
+
+    return gain
 
 
-def _scaled(values: np.ndarray) -> np.ndarray:
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return np.fmax((values - low) / (high - low), 0) if high > low else np.zeros(len(values))
+def _calibration(request: Request, pool: Rows) -> Callable[[list[int]], NDArray[Any]]:
+    """How near the list would be to the seeds' genre shares. A track without a genre gets no credit."""
+    wanted = genres.distribution(request.index, request.seeds)
+    if wanted is None or request.index.genres is None:
+        raise NoList("The list cannot be calibrated, since none of the seeds has a genre.")
+    own, liked = request.index.genres[pool], np.flatnonzero(wanted)
+    shares, has_genre = own[:, liked].toarray(), np.diff(own.indptr) > 0
+
+    def gain(taken: list[int]) -> NDArray[Any]:
+        given = (shares[taken].sum(axis=0) + shares) / np.float32(has_genre[taken].sum() + 1)
+        divergence = genres.miscalibration(wanted[liked].astype(np.float32), given)
+        return scaled(np.where(has_genre, -divergence, np.nan))
+
+    return gain

@@ -4,11 +4,13 @@ import re
 import unicodedata
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.engine.index import Index
 from recommender.engine.storage import Rows
 
 WORD_BYTES = 20
+WORD = f"S{WORD_BYTES + 1}"
 MAX_WORDS = 8
 BROWSE_AMONG = 500
 # Chinese and Japanese are written without spaces, so each of their characters counts as a word.
@@ -33,24 +35,35 @@ def write(index: Index) -> None:
             postings.setdefault(word, []).append(place)
     vocabulary = sorted(postings)
     index.store.put("search.order", order.astype(np.int32))
-    index.store.put("search.words", np.array(vocabulary, f"S{WORD_BYTES + 1}"))
+    index.store.put("search.words", np.array(vocabulary, WORD))
     index.store.put("search.starts", np.cumsum([0, *(len(postings[word]) for word in vocabulary)]))
     index.store.put("search.places", np.fromiter((p for word in vocabulary for p in postings[word]), np.int32))
 
 
 def search(index: Index, query: str) -> Rows:
     """The tracks that match every word of the query, most popular first."""
-    order, vocabulary, starts, places = (
-        index.store.array(f"search.{part}") for part in ("order", "words", "starts", "places")
-    )
-    wanted = words(query)[:MAX_WORDS]
+    order, wanted = index.store.array("search.order"), words(query)[:MAX_WORDS]
     found = np.full(len(order), bool(wanted))
     for word in wanted:
-        first, last = np.searchsorted(vocabulary, np.array([word, word + b"\xff"], vocabulary.dtype))
         matches = np.zeros(len(order), bool)
-        matches[places[starts[first] : starts[last]]] = True
+        matches[_places(index, word, word + b"\xff")] = True
         found &= matches
     return order[found].astype(np.intp)
+
+
+def named(index: Index, word: bytes) -> Rows:
+    """The tracks whose names hold exactly this word."""
+    return index.store.array("search.order")[_places(index, word, word + b"\1")]
+
+
+def span(vocabulary: NDArray[np.bytes_], first: bytes, end: bytes) -> Rows:
+    """Where the words from `first` up to `end` start and stop."""
+    return np.searchsorted(vocabulary, np.array([first, end], WORD))
+
+
+def _places(index: Index, first: bytes, end: bytes) -> Rows:
+    start, stop = index.store.array("search.starts")[span(index.store.array("search.words"), first, end)]
+    return index.store.array("search.places")[start:stop]
 
 
 def browse(index: Index, seed: int) -> Rows:

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-FORMAT = 1
+FORMAT = 2
 Rows = NDArray[np.intp]
 Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
 
 
 class Strings:
@@ -37,6 +38,7 @@ class Store:
         path = folder / "index.json"
         self.facts: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT}
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._matrices: dict[str, csr_array] = {}
 
     def has(self, name: str) -> bool:
         return name in self.facts.get("arrays", {})
@@ -50,8 +52,10 @@ class Store:
         return Strings(self.array(name), self.array(f"{name}.offsets"))
 
     def sparse(self, name: str) -> csr_array:
-        parts = (self.array(name), self.array(f"{name}.indices"), self.array(f"{name}.indptr"))
-        return csr_array(parts, shape=tuple(self.facts["shapes"][name]), copy=False)
+        if name not in self._matrices:
+            parts = (self.array(name), self.array(f"{name}.indices"), self.array(f"{name}.indptr"))
+            self._matrices[name] = csr_array(parts, shape=tuple(self.facts["shapes"][name]), copy=False)
+        return self._matrices[name]
 
     def put(self, name: str, array: NDArray[Any]) -> None:
         with (self.folder / f"{name}.npy").open("w+b") as file:

@@ -4,14 +4,18 @@ A metric that lacks its data is None.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recommender.engine.aspects import Mix
+from recommender.engine import genres
 from recommender.engine.index import Index
-from recommender.engine.pipeline import top
-from recommender.engine.storage import Rows
+from recommender.engine.mix import Mix
+from recommender.engine.ranking import known_mean, pair_mean, top
+from recommender.engine.storage import Floats, Rows
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,35 @@ class Shown:
     mix: Mix
     rows: Rows
     seeds: Rows
+    known: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
+    relevance: Floats | None = None
+
+    def distances(self, aspects: Iterable[str]) -> Floats:
+        """A line for each track and then for each seed, and a column for each track."""
+        total, count = np.zeros((2, len(self.rows) + len(self.seeds), len(self.rows)), np.float32)
+        for name in aspects:
+            if name not in self._by_aspect:
+                self._by_aspect[name] = self.index.mix([name]).distances(np.append(self.rows, self.seeds), self.rows)
+            total += np.fmax(self._by_aspect[name], 0)
+            count += ~np.isnan(self._by_aspect[name])
+        with np.errstate(invalid="ignore"):
+            return total / count
+
+    @cached_property
+    def _by_aspect(self) -> dict[str, Floats]:
+        return {}
+
+    @cached_property
+    def within(self) -> Floats:
+        return self.distances(self.mix.names)[: len(self.rows)]
+
+    @cached_property
+    def from_seeds(self) -> Floats:
+        return self.distances(self.mix.names)[len(self.rows) :]
+
+    @cached_property
+    def genre_shares(self) -> NDArray[Any] | None:
+        return genres.distribution(self.index, self.rows)
 
 
 @dataclass(frozen=True)
@@ -32,12 +65,23 @@ class Metric:
 
 
 def diversity(shown: Shown) -> float | None:
-    distances = shown.mix.distances(shown.rows, shown.rows)
-    return known_mean(distances[np.triu_indices(len(shown.rows), 1)])
+    return pair_mean(shown.within)
+
+
+def aspect_diversity(aspect: str, shown: Shown) -> float | None:
+    return pair_mean(shown.distances([aspect])[: len(shown.rows)])
 
 
 def unexpectedness(shown: Shown) -> float | None:
-    return known_mean(shown.mix.to_nearest(shown.seeds, shown.rows))
+    return known_mean(np.fmin.reduce(shown.from_seeds, initial=np.nan))
+
+
+def unserendipity(shown: Shown) -> float | None:
+    return known_mean(1 - shown.from_seeds)
+
+
+def coherence(shown: Shown) -> float | None:
+    return known_mean(1 - shown.within.diagonal(1))
 
 
 def novelty(shown: Shown) -> float | None:
@@ -51,37 +95,101 @@ def popularity(shown: Shown) -> float | None:
     return None if percentiles is None else known_mean(100 * percentiles[shown.rows])
 
 
+def relevance(shown: Shown) -> float | None:
+    return None if shown.relevance is None else known_mean(shown.relevance)
+
+
+def familiarity(shown: Shown) -> float | None:
+    known = np.append(shown.seeds, shown.known)
+    return known_mean(np.isin(shown.rows, known).astype(float)) if len(known) else None
+
+
+def genre_coverage(shown: Shown) -> float | None:
+    return None if shown.genre_shares is None else float(np.mean(shown.genre_shares > 0))
+
+
+def genre_redundancy(shown: Shown) -> float | None:
+    if shown.genre_shares is None or shown.index.genres is None:
+        return None
+    starts = shown.index.genres.indptr
+    return float(1 - np.count_nonzero(shown.genre_shares) / np.sum(starts[shown.rows + 1] - starts[shown.rows]))
+
+
+def miscalibration(shown: Shown) -> float | None:
+    wanted = genres.distribution(shown.index, shown.seeds)
+    if wanted is None or shown.genre_shares is None:
+        return None
+    return float(genres.miscalibration(wanted, shown.genre_shares))
+
+
+def mainstreaminess(shown: Shown) -> float | None:
+    return genres.mainstreaminess(shown.index, shown.genre_shares)
+
+
 _COMPARABLE = "audio, features, tags or listens in the catalog"
 METRICS = {
     "measured_diversity": Metric(
-        diversity,
-        "Mean distance over all pairs of tracks in the list, 0 to 1.",
-        f"two tracks, and {_COMPARABLE}",
+        diversity, "Mean distance over all pairs of tracks in the list, 0 to 1.", f"two tracks, and {_COMPARABLE}"
     ),
     "measured_unexpectedness": Metric(
-        unexpectedness,
-        "Mean distance from each track to its nearest seed, 0 to 1.",
-        f"seeds, and {_COMPARABLE}",
+        unexpectedness, "Mean distance from each track to its nearest seed, 0 to 1.", f"seeds, and {_COMPARABLE}"
     ),
     "measured_novelty": Metric(
-        novelty,
-        "Mean of -log2((track's listeners + 1) / (all listeners + 1)), in bits.",
-        "listens in the catalog",
+        novelty, "Mean of -log2((track's listeners + 1) / (all listeners + 1)), in bits.", "listens in the catalog"
     ),
     "measured_popularity": Metric(
         popularity, "Mean popularity percentile of the tracks, 0 to 100.", "listens or popularity scores"
     ),
+    "measured_relevance": Metric(
+        relevance,
+        "Mean score of the tracks, from 0 for the algorithm's worst candidate to 1 for its best. "
+        "It compares lists of one algorithm only.",
+        "an algorithm that predicts, which random and fixed do not",
+    ),
+    "measured_coherence": Metric(
+        coherence, "Mean similarity of each track to the next, 0 to 1.", f"two tracks, and {_COMPARABLE}"
+    ),
+    "measured_unserendipity": Metric(
+        unserendipity, "Mean similarity over all pairs of a track and a seed, 0 to 1.", f"seeds, and {_COMPARABLE}"
+    ),
+    "measured_familiarity": Metric(
+        familiarity, "Share of the tracks that the person had chosen or said they knew.", "seeds or known tracks"
+    ),
+    "measured_genre_coverage": Metric(genre_coverage, "Share of the catalog's genres that are in the list.", "genres"),
+    "measured_genre_redundancy": Metric(
+        genre_redundancy, "Share of the list's genre labels that repeat an earlier one.", "genres"
+    ),
+    "measured_miscalibration": Metric(
+        miscalibration,
+        "Kullback-Leibler divergence of the list's genre shares from the seeds', in bits.",
+        "genres of tracks and seeds",
+    ),
+    "measured_mainstreaminess": Metric(
+        mainstreaminess, "Overlap of the list's genre shares with those of all listening, 0 to 1.", "genres and listens"
+    ),
 }
-"""The metrics that are known as soon as a list is made."""
+"""The metrics that are known as soon as a list is made, whatever the catalog."""
+
+
+def aspect_metrics(aspects: Iterable[str]) -> dict[str, Metric]:
+    """Diversity in each of a catalog's aspects."""
+    return {
+        f"measured_diversity_{name}": Metric(
+            partial(aspect_diversity, name),
+            f"Mean distance in the aspect '{name}' over all pairs of tracks in the list, 0 to 1.",
+            "two tracks that have the aspect",
+        )
+        for name in aspects
+    }
 
 
 def measure(shown: Shown) -> dict[str, float | None]:
-    return {name: metric.compute(shown) for name, metric in METRICS.items()}
+    return {name: metric.compute(shown) for name, metric in (METRICS | aspect_metrics(shown.index.aspects)).items()}
 
 
 def expected_rows(shown: Shown, known: Iterable[int]) -> set[int]:
     """Known tracks, and the hundredth of the catalog nearest to the seeds, at least one list's length."""
-    closeness = -shown.mix.to_nearest(shown.seeds, None)
+    closeness = shown.mix.among(None).closeness(shown.seeds)
     closeness[shown.seeds] = np.nan
     if shown.index.showable is not None:
         closeness[~shown.index.showable] = np.nan
@@ -92,8 +200,3 @@ def expected_rows(shown: Shown, known: Iterable[int]) -> set[int]:
 def serendipity(liked: Mapping[int, bool], expected: set[int]) -> float | None:
     """Among the rated tracks, the share that are liked and not expected (Eq. 13)."""
     return sum(likes and row not in expected for row, likes in liked.items()) / len(liked) if liked else None
-
-
-def known_mean(values: np.ndarray) -> float | None:
-    known = values[~np.isnan(values)]
-    return float(known.mean(dtype=np.float64)) if len(known) else None

@@ -6,6 +6,7 @@ from typing import Any
 from common.documents import load_yaml
 from common.errors import InputError
 from common.tables import Naming
+from recommender.engine.settings import assign
 from recommender.importers.reading import Options
 
 
@@ -42,10 +43,11 @@ def add_set_option(parser: ArgumentParser) -> None:
 
 
 def given_settings(pairs: list[str]) -> dict[str, Any]:
-    given = {}
+    """Keys may have dots, as in boost.novelty=1."""
+    given: dict[str, Any] = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as artist_gap=3, not '{pair}'.")
-        given[key] = load_yaml(value)
+        assign(given, key, load_yaml(value))
     return given

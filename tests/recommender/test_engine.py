@@ -10,8 +10,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import zscore
 
 from recommender.engine import search
-from recommender.engine.pipeline import NoList, recommend, top
+from recommender.engine.pipeline import NoList, recommend
 from recommender.engine.profile import Profile
+from recommender.engine.ranking import top
 from recommender.engine.settings import Settings
 from recommender.evaluation import measured
 from tests.support.indexes import make_index, on_a_circle

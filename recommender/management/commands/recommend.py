@@ -11,10 +11,11 @@ from recommender.engine import names
 from recommender.engine.index import Index
 from recommender.engine.pipeline import NoList, recommend
 from recommender.engine.profile import Profile
-from recommender.engine.settings import Settings, problems
+from recommender.engine.settings import Settings, needed_values, problems, unused
 from recommender.importers.listen_table import open_listens, read_listens
 from recommender.importers.reading import Options
 from recommender.importers.summary import Summary
+from recommender.management.options import add_set_option, given_settings
 from recommender.models import find_catalog
 
 COLUMNS = ("listener", "rank", "track_id", "score")
@@ -28,14 +29,7 @@ class Command(commands.Command):
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("--track", nargs="+", action="extend", metavar="ID", help="seed tracks")
         source.add_argument("--listens", type=Path, metavar="FILE", help="a table of listens")
-        parser.add_argument(
-            "--set",
-            nargs="+",
-            action="extend",
-            default=[],
-            metavar="KEY=VALUE",
-            help="settings, as under 'recommender:' in a study file",
-        )
+        add_set_option(parser)
         parser.add_argument("--seed", type=int, default=0, help="for algorithms that draw at random")
 
     def run(self, **options: Any) -> dict[str, Any]:
@@ -69,13 +63,11 @@ class Command(commands.Command):
 
 
 def _settings(pairs: list[str], index: Index) -> Settings:
-    given = {}
-    for pair in pairs:
-        key, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, such as length=20, not '{pair}'.")
-        given[key] = documents.load_yaml(value)
-    settings = documents.validate(Settings, given)
+    settings = documents.validate(Settings, given_settings(pairs))
+    if idle := unused(settings):
+        raise InputError(f"'{settings.algorithm}' does not use '{min(idle)}'. Set another algorithm, or leave it out.")
+    if wanted := needed_values(settings):
+        raise InputError(f"These settings need a participant's '{min(wanted)}', which only a study can give.")
     if found := list(problems(settings, index, index.mix())):
         raise documents.DocumentError(found)
     return settings

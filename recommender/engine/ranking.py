@@ -1,0 +1,90 @@
+"""Small operations on scores, in which NaN stands for unknown."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from recommender.engine.storage import Flags, Floats, Rows
+
+SAMPLE = 20_000
+
+
+def top(scores: NDArray[Any], count: int) -> Rows:
+    """The rows of the highest scores, best first and ties by row. NaN is never among them."""
+    stride = len(scores) // SAMPLE
+    if stride > 2 and count < len(scores) // 10:  # a sample gives a cut that spares sorting most of the scores
+        rows = np.flatnonzero(scores >= _highest(scores[::stride], 2 * count // stride + 10))
+        if len(rows) >= count:
+            return rows[_top(scores[rows], count)]
+    return _top(scores, count)
+
+
+def _top(scores: NDArray[Any], count: int) -> Rows:
+    cut = _highest(scores, count)
+    if np.isnan(cut):
+        rows = np.flatnonzero(~np.isnan(scores))
+    else:
+        above = np.flatnonzero(scores > cut)
+        rows = np.concatenate([above, np.flatnonzero(scores == cut)[: count - len(above)]])
+    return rows[np.argsort(-scores[rows], kind="stable")]
+
+
+def _highest(scores: NDArray[Any], rank: int) -> Any:
+    return -np.partition(-scores, rank - 1)[rank - 1] if 0 < rank <= len(scores) else np.nan
+
+
+def strongest(lines: Iterable[Floats], count: int, width: int) -> csr_array:
+    """A matrix of these lines with only the `count` entries of each that are farthest from zero."""
+    columns, values = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+    for line in lines:
+        filled = np.flatnonzero(line != 0)
+        columns.append(filled if len(filled) <= count else filled[top(np.abs(line[filled]), count)])
+        values.append(line[columns[-1]])
+    starts = np.cumsum([len(each) for each in columns])
+    return csr_array((np.concatenate(values), np.concatenate(columns), starts), (len(starts) - 1, width))
+
+
+def only(scores: Floats, flags: Flags) -> Floats:
+    """A copy of the scores with NaN where the flag is not set."""
+    with np.errstate(invalid="ignore"):
+        barred = np.float32(0) / flags  # much faster than assigning through a mask
+    return np.add(barred, scores, out=barred)
+
+
+def scaled(values: NDArray[Any]) -> NDArray[Any]:
+    """From 0 to 1, with 0 for the unknown."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return np.fmax((values - low) / (high - low), 0) if high > low else np.zeros(len(values), values.dtype)
+
+
+def known_mean(values: NDArray[Any]) -> float | None:
+    known = values[~np.isnan(values)]
+    return float(known.mean(dtype=np.float64)) if len(known) else None
+
+
+def pair_mean(distances: Floats) -> float | None:
+    """Over the known pairs of different tracks, given the distance from each track to each."""
+    return known_mean(distances[~np.eye(*distances.shape, dtype=bool)])
+
+
+def sample(values: NDArray[Any]) -> NDArray[Any]:
+    """Evenly spaced values: all of them in a small catalog."""
+    return values[:: max(1, len(values) // SAMPLE)]
+
+
+def typical(values: Floats) -> float:
+    """The catalog's mean."""
+    mean = known_mean(sample(values))
+    return (known_mean(values) or 0.0) if mean is None else mean
+
+
+def filled(values: Floats, default: float | None = None) -> Floats:
+    """With `default`, or else the catalog's mean, for the unknown."""
+    unknown = np.flatnonzero(np.isnan(values))
+    if len(unknown):
+        values = values.copy()
+        values[unknown] = typical(values) if default is None else default
+    return values
