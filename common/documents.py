@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError, ValidationInfo, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from common.encoding import decode
@@ -87,6 +88,16 @@ def by_type(registry: Mapping[str, type[Schema]], what: str) -> PlainValidator:
     return PlainValidator(validate, json_schema_input_type=union)
 
 
+class _PlainNumbers(VersionedResolver):
+    """Only plain numbers are numbers. 007, 12E45678 and 2026-01-31 stay as written, for the schema to read."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        tag = super().resolve(kind, value, implicit)
+        guessed = str(tag).rpartition(":")[2] in ("int", "float", "timestamp", "value")
+        plain = guessed and re.fullmatch(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,20})?", value)
+        return self.DEFAULT_SCALAR_TAG if guessed and not plain else tag
+
+
 def read_text(path: Path) -> str:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
@@ -99,7 +110,9 @@ def load_yaml(text: str) -> Any:
     _check_size(len(text))
     try:
         _check_shape(text)
-        return YAML().load(text)
+        yaml = YAML()
+        yaml.Resolver = _PlainNumbers
+        return yaml.load(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f"Line {mark.line + 1}: " if mark else ""
@@ -131,13 +144,17 @@ def _check_size(size: int) -> None:
 
 
 def _check_shape(text: str) -> None:
-    """Refuse deep nesting, alias bombs and unstorable characters before anything is built."""
+    """Refuse deep nesting, alias bombs, tags and unstorable characters before anything is built."""
+    if re.search(r"(?m)^%YAML(?! 1\.2\b)", text):
+        raise InputError("Only YAML 1.2 is read. Remove the line that starts with %YAML.")
     count = 0
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
     for event in YAML().parse(text):
         where = f"Line {event.start_mark.line + 1}"
         count += 1
+        if getattr(event, "ctag", None):
+            raise InputError(f"{where}: Text that starts with '!' must be in quotes.")
         if isinstance(event, events.CollectionStartEvent):
             opened.append((event.anchor, count))
             sizes[event.anchor] = MAX_VALUES  # until it closes: an alias inside it would never end
@@ -187,13 +204,15 @@ def _problem(error: ErrorDetails) -> Problem:
 
 
 def _describe(problem: Problem, document: Any) -> str:
-    line, node = None, document
+    line, node, parts = None, document, []
     for part in problem.location:
+        counted = isinstance(part, int) and not (isinstance(node, dict) and part in node)  # from 0; people count from 1
+        parts.append(str(int(part) + 1 if counted else part))
         positions = getattr(getattr(node, "lc", None), "data", None) or {}
         if part in positions:
             line, node = positions[part][0] + 1, node[part]
         elif line and isinstance(node, LiteralScalarString) and isinstance(part, int):
             line += part + 1  # a line of a block of text
-    path = " > ".join(str(part + 1) if isinstance(part, int) else part for part in problem.location)
+    path = " > ".join(parts)
     where = f"Line {line} ({path})" if line else path
     return f"{where}: {problem.message}" if where else problem.message

@@ -86,6 +86,11 @@ class Instrument(Schema):
         """How many form fields its answers can take."""
         return sum(item.most_fields + bool(item.when) for item in self.items.values())
 
+    @property
+    def named_items(self) -> list[tuple[str, Item]]:
+        """For templates, where an item that is called 'items' would hide the method of that name."""
+        return list(self.items.items())
+
     def constructs_as(self, name: str) -> dict[str, Construct]:
         """Its constructs, when the instrument is called `name`."""
         if self.constructs is not None:

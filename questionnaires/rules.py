@@ -6,7 +6,7 @@ Every line must hold. No test but `answered: false` holds for a missing value.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, RootModel, model_validator
 
@@ -22,20 +22,45 @@ def code_of(value: Any) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-Codes = Annotated[tuple[str, ...] | None, BeforeValidator(_listed)]
+def _codes(value: Any) -> Any:
+    return value if value is None else [code_of(each) if isinstance(each, float) else each for each in _listed(value)]
+
+
+Codes = Annotated[tuple[str, ...] | None, BeforeValidator(_codes)]
 
 
 class Test(Schema):
     one_of: Codes = Field(None, description="The value is one of these. A plain value or list says the same.")
     none_of: Codes = Field(None, description="The value is none of these.")
-    at_least: float | None = None
-    at_most: float | None = None
-    answered: bool | None = None
+    at_least: float | None = Field(None, description="The value is this number or more.")
+    at_most: float | None = Field(None, description="The value is this number or less.")
+    answered: bool | None = Field(None, description="Whether there is a value at all.")
 
     @model_validator(mode="before")
     @classmethod
     def _shorthand(cls, data: Any) -> Any:
         return data if isinstance(data, dict | Test) else {"one_of": data}
+
+    @model_validator(mode="after")
+    def _can_hold_and_fail(self) -> Self:
+        given = [value for _, value in self if value is not None]
+        if not given or () in given:
+            raise ValueError("A line of the rule tests nothing. Give a value, or write '{answered: true}'.")
+        if self.answered is False and len(given) > 1:
+            raise ValueError("'answered: false' stands alone. To allow either, list both under 'any'.")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("'at_least' is above 'at_most'. To allow either, list both under 'any'.")
+        return self
+
+    @property
+    def in_words(self) -> str:
+        parts = [
+            self.one_of and " or ".join(self.one_of),
+            self.none_of and f"not {' or '.join(self.none_of)}",
+            self.at_least is not None and f"at least {code_of(self.at_least)}",
+            self.at_most is not None and f"at most {code_of(self.at_most)}",
+        ]
+        return " and ".join(part for part in parts if part) or ("answered" if self.answered else "not answered")
 
     def holds(self, value: Any) -> bool:
         if value is None or self.answered is False:
@@ -70,6 +95,13 @@ class Rule(RootModel[dict[str, Any]]):
     def holds(self, values: Mapping[str, Any]) -> bool:
         return all(
             any(rule.holds(values) for rule in test) if name == "any" else test.holds(values.get(name))
+            for name, test in self.root.items()
+        )
+
+    @property
+    def in_words(self) -> str:
+        return " and ".join(
+            f"({' or '.join(rule.in_words for rule in test)})" if name == "any" else f"{name} is {test.in_words}"
             for name, test in self.root.items()
         )
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
@@ -17,6 +17,13 @@ class Invalid(Exception):
 
     def __init__(self, message: str, **values: Any) -> None:
         self.message, self.values = message, values
+
+
+class Triggers(NamedTuple):
+    """Form values, of which one must be picked, and of which none may be."""
+
+    one_of: list[str] | None = None
+    none_of: list[str] | None = None
 
 
 class Item(Schema):
@@ -68,11 +75,24 @@ class Item(Schema):
         """How many form fields an answer can take."""
         return 1
 
-    def triggers(self, name: str, column: str, test: Test) -> list[str] | None:
-        """The form values of which any one makes a test of one of its columns hold, if there are such values."""
-        if not self.radios or test.holds(None):
+    def triggers(self, name: str, column: str, test: Test) -> Triggers | None:
+        """What must be picked for a test of one of its columns to hold. None if picking does not settle it."""
+        if not self.radios:
             return None
-        return [sent for sent, _ in self.choices if test.holds(self.cells(name, self.read([sent])).get(column))]
+        holds = {sent: test.holds(self.cells(name, self.read([sent])).get(column)) for sent, _ in self.choices}
+        if test.holds(None):
+            return Triggers(none_of=[sent for sent in holds if not holds[sent]])
+        return Triggers(one_of=[sent for sent in holds if holds[sent]])
+
+    @property
+    def how_to_answer(self) -> str:
+        """For readers of the printed questionnaire."""
+        return "One answer"
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        """Codes with their labels."""
+        return []
 
     @property
     def wording(self) -> str:

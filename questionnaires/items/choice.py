@@ -11,7 +11,7 @@ from common.codebook import Column
 from common.documents import problem_at
 from common.errors import suggest
 from common.texts import Text
-from questionnaires.items.base import Invalid, Item
+from questionnaires.items.base import Invalid, Item, Triggers
 from questionnaires.items.factual import Factual
 from questionnaires.rules import Test
 
@@ -41,6 +41,10 @@ class WithOptions(Item):
     @property
     def choices(self) -> list[tuple[str, str]]:
         return [(sent, self.options[code]) for sent, code in self.codes.items()]
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        return list(self.options.items())
 
     def code_for(self, sent: str) -> str:
         """A program may also send the code itself."""
@@ -140,10 +144,15 @@ class Multiple(OffersOther, ColumnPerOption):
     def cells(self, name: str, value: Any) -> dict[str, Any]:
         return {f"{name}_{code}": int(code in value) for code in self.options}
 
-    def triggers(self, name: str, column: str, test: Test) -> list[str] | None:
-        if test.holds(0) or test.holds(None):
-            return None
-        return [sent for sent, code in self.codes.items() if column == f"{name}_{code}" and test.holds(1)]
+    def triggers(self, name: str, column: str, test: Test) -> Triggers:
+        own = [sent for sent, code in self.codes.items() if column == f"{name}_{code}"]
+        if test.holds(None):
+            return Triggers(none_of=list(self.codes))
+        return Triggers(list(self.codes) if test.holds(0) else own, None if test.holds(1) else own)
+
+    @property
+    def how_to_answer(self) -> str:
+        return f"{self.min} to {self.max or len(self.options)} answers"
 
     def simulate(self, rng: Random, propensity: float) -> list[str]:
         free = [sent for sent, code in self.codes.items() if code not in self.exclusive] or ["o1"]

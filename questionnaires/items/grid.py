@@ -37,6 +37,14 @@ class Grid(Item):
         across, up = list(self.valence.values()), list(self.arousal.values())
         return {"start": across[0], "end": across[-1], "bottom": up[0], "top": up[-1]}
 
+    @property
+    def how_to_answer(self) -> str:
+        return f"One square of a grid of {len(self.valence)} by {len(self.arousal)}"
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        return [("across", " · ".join(self.valence.values())), ("upward", " · ".join(self.arousal.values()))]
+
     def read(self, given: list[str]) -> dict[str, float]:
         if len(given) != 1 or given[0] not in dict(self.choices):
             raise Invalid("Choose one of the answers.")

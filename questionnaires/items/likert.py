@@ -5,6 +5,7 @@ from statistics import NormalDist
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from common.codebook import Column
 from common.documents import problem_at
@@ -32,6 +33,10 @@ class Scaled(Item):
     @property
     def choices(self) -> list[tuple[str, str]]:
         return [(str(point), label) for point, label in self.scale.items()]
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        return self.choices
 
     def read(self, given: list[str]) -> int:
         if len(given) != 1 or given[0] not in map(str, self.scale):
@@ -67,12 +72,15 @@ class Differential(Likert):
     low: Text = Field(description="The word at point 1.")
     high: Text = Field(description="Its opposite, at the last point.")
     points: int = Field(7, ge=2, le=11, description="How many points there are.")
-    scale: Scale = Field({}, description="Made from 'low', 'high' and 'points'.")
+    scale: SkipJsonSchema[Scale] = Field({}, description="Made from 'low', 'high' and 'points'.")
 
     @model_validator(mode="after")
     def _between_the_poles(self) -> Self:
         between = {point: Text(point) for point in range(2, self.points)}
-        object.__setattr__(self, "scale", {1: self.low, **between, self.points: self.high})
+        scale = {1: self.low, **between, self.points: self.high}
+        if self.scale and self.scale != scale:
+            raise problem_at("scale", "A differential takes 'low', 'high' and 'points' in place of a scale.")
+        object.__setattr__(self, "scale", scale)
         return self
 
 
@@ -87,6 +95,10 @@ class Attention(Scaled):
         if self.correct not in self.scale:
             raise problem_at("correct", f"The scale has no point {self.correct}. {suggest('', self.scale)}")
         return self
+
+    @property
+    def how_to_answer(self) -> str:
+        return f"An attention check, passed with answer {self.correct}"
 
     def passed(self, value: Any) -> bool:
         return bool(value == self.correct)

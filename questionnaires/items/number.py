@@ -1,5 +1,6 @@
 import math
 import re
+import unicodedata
 from dataclasses import replace
 from random import Random
 from typing import Any, Literal, Self
@@ -11,6 +12,15 @@ from common.texts import Text
 from questionnaires.items.base import Invalid
 from questionnaires.items.factual import Factual
 from questionnaires.items.likert import share_of
+
+MAX_TYPED = 40  # characters; anything longer is no number that we accept
+
+
+def _in_ascii(text: str) -> str:
+    """With the digits and signs of any script as those of ours."""
+    return "".join(str(unicodedata.decimal(each, each)) for each in text).translate(
+        str.maketrans("−－＋．，٫", "--+.,.")
+    )
 
 
 class Number(Factual):
@@ -31,8 +41,13 @@ class Number(Factual):
             raise ValueError("No whole number lies between 'min' and 'max'. Add 'decimals: true'.")
         return self
 
+    @property
+    def how_to_answer(self) -> str:
+        ends = (f"{word} {end:.15g}" for word, end in (("from", self.min), ("up to", self.max)) if end is not None)
+        return " ".join(["A number" if self.decimals else "A whole number", *ends])
+
     def read(self, given: list[str]) -> float:
-        text = given[0].replace("−", "-")
+        text = _in_ascii(given[0][:MAX_TYPED])
         if not re.fullmatch(r"[-+]?(\d{1,15}|\d{0,15}[.,]\d{1,15})", text):
             raise Invalid("Enter a number in digits, such as 25.")
         if re.fullmatch(r"[-+]?[1-9]\d{0,2}" + (r",\d{3}" if self.decimals else r"[.,]\d{3}"), text):
@@ -75,6 +90,14 @@ class Slider(Number):
 
     template = "questionnaires/slider.html"
     assets = ("items.css", "items.js")
+
+    @property
+    def how_to_answer(self) -> str:
+        return f"{super().how_to_answer}, on a slider"
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        return [(str(end), label) for end, label in ((self.min, self.low), (self.max, self.high)) if label]
 
     def columns(self, name: str) -> list[Column]:
         answer, *verdict = super().columns(name)

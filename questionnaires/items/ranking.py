@@ -37,6 +37,10 @@ class Ranking(ColumnPerOption):
         """For each option, its label and the form value of each rank."""
         return [(label, [(f"{sent}:{rank}", rank) for rank in self.ranks]) for sent, label in self.choices]
 
+    @property
+    def how_to_answer(self) -> str:
+        return f"Ranks 1 to {len(self.ranks)}"
+
     def read(self, given: list[str]) -> list[str]:
         pairs = [sent.rpartition(":") for sent in given]
         codes = {rank: self.code_for(option) for option, _, rank in pairs}

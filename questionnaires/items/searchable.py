@@ -17,6 +17,9 @@ from questionnaires import world
 from questionnaires.items.base import Invalid
 from questionnaires.items.choice import OffersOther
 
+MAX_PRINTED = 50  # entries
+MAX_TYPED = 200  # characters that are compared
+
 
 def fold(text: str) -> str:
     """Without case, spacing, periods and Latin accents."""
@@ -61,11 +64,22 @@ class Searchable(OffersOther):
             codes.setdefault(fold(name), set()).add(code)
         return codes
 
+    @property
+    def how_to_answer(self) -> str:
+        return f"One of {len(self.options)} entries, found by typing"
+
+    @property
+    def printed_answers(self) -> list[tuple[str, str]]:
+        return (
+            super().printed_answers if len(self.options) <= MAX_PRINTED else [("such as", ", ".join(self.labels[:5]))]
+        )
+
     def read(self, given: list[str]) -> str:
         exact = {code for code, label in self.options.items() if label.strip() == given[0]}
-        if len(codes := exact or self._codes_by_name.get(fold(given[0]), set())) == 1:
+        typed = fold(given[0][:MAX_TYPED])
+        if len(codes := exact or self._codes_by_name.get(typed, set())) == 1:
             return next(iter(codes))
-        if close := get_close_matches(fold(given[0][:100]), self._codes_by_name, n=1, cutoff=0.7):
+        if close := get_close_matches(typed, self._codes_by_name, n=1, cutoff=0.7):
             meant = self.options[min(self._codes_by_name[close[0]])]
             raise Invalid("This is not in the list. Did you mean “{option}”?", option=meant)
         raise Invalid("This is not in the list. Type the first letters, then choose an entry.")

@@ -16,6 +16,10 @@ class FreeText(Item):
 
     template = "questionnaires/text.html"
 
+    @property
+    def how_to_answer(self) -> str:
+        return f"Free text of up to {self.max_length:,} characters"
+
     def read(self, given: list[str]) -> str:
         text = given[0].replace("\r\n", "\n").replace("\r", "\n")
         if len(text) > self.max_length:

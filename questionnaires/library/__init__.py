@@ -24,7 +24,6 @@ def document(name: str) -> Any:
     """The instrument as a researcher would write it, ready to be copied."""
     written = load_yaml((FOLDER / f"{name}.yaml").read_text(encoding="utf-8"))
     written["literature"] = [_literature()[key] for key in written["literature"]]
-    written.insert(2, "validated", False)
     return written
 
 

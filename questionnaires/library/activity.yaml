@@ -1,12 +1,14 @@
 component: SC
 definition: What the participant is doing while they listen.
 literature: [kaminskas_2012]
+validated: false
 items:
   activity:
     text:
       en: What else are you doing right now?
       de: Was tun Sie gerade außerdem?
     options:
+      nothing: {en: Nothing else, de: Nichts anderes}
       working: {en: Working, de: Arbeiten}
       studying: {en: Studying, de: Lernen}
       exercising: {en: Exercising, de: Sport treiben}

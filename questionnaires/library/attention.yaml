@@ -1,6 +1,7 @@
 component: INT
 definition: Whether the participant reads the statements. It looks like an agreement item, so ask it among some.
 literature: [oppenheimer_2009]
+validated: false
 items:
   attention:
     type: attention

@@ -1,6 +1,7 @@
 component: PC
 definition: Five broad traits of personality.
 literature: [john_1999, rentfrow_2003]
+validated: false
 intro:
   en: Think about how you are in general.
   de: Denken Sie daran, wie Sie im Allgemeinen sind.

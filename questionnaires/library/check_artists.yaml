@@ -1,6 +1,7 @@
 component: OSA
 definition: Whether the listener noticed if the artists were named.
 literature: [knijnenburg_2012]
+validated: false
 items:
   check_artists:
     text:

@@ -1,6 +1,7 @@
 component: OSA
 definition: Whether the listener noticed how long the playlist was.
 literature: [knijnenburg_2012, bollen_2010]
+validated: false
 items:
   check_length:
     type: number

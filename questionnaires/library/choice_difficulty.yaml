@@ -1,6 +1,7 @@
 component: EXP
 definition: How hard the listener finds it to decide among the tracks (experience of the process).
 literature: [bollen_2010, knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   choice_difficulty_1:

@@ -1,6 +1,7 @@
 component: EXP
 definition: How content the listener is with the track that they chose (experience of the outcome).
 literature: [bollen_2010, knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   choice_satisfaction_1:

@@ -1,6 +1,7 @@
 component: SC
 definition: Who is with the participant while they listen.
 literature: [kaminskas_2012]
+validated: false
 items:
   company:
     text:

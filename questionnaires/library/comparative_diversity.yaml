@@ -1,6 +1,7 @@
 component: SSA
 definition: Which of two playlists seems more varied. Higher means playlist B.
 literature: [ekstrand_2014]
+validated: false
 scale: comparison5
 items:
   comparative_diversity_1:

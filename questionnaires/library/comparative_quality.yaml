@@ -1,6 +1,7 @@
 component: SSA
 definition: Which of two playlists seems to suit the listener better. Higher means playlist B.
 literature: [ekstrand_2014]
+validated: false
 scale: comparison5
 items:
   comparative_quality_1:
@@ -18,5 +19,5 @@ items:
     reverse: true
   comparative_quality_4:
     text:
-      en: Which playlist is more like one you would make yourself?
-      de: Welche Playlist ähnelt eher einer, die Sie selbst erstellen würden?
+      en: In which playlist did more tracks appeal to you?
+      de: In welcher Playlist haben mehr Titel Sie angesprochen?

@@ -1,6 +1,7 @@
 component: EXP
 definition: Which of two playlists the listener is more content with. Higher means playlist B.
 literature: [ekstrand_2014]
+validated: false
 scale: comparison5
 items:
   comparative_satisfaction_1:

@@ -1,6 +1,7 @@
 component: SSA
 definition: Which of two playlists seems to hold more pleasant surprises. Higher means playlist B.
 literature: [ekstrand_2014]
+validated: false
 scale: comparison5
 items:
   comparative_serendipity_1:
@@ -13,7 +14,7 @@ items:
       de: Welche Playlist hat mehr Titel, die Ihnen wider Erwarten gefallen haben?
   comparative_serendipity_3:
     text:
-      en: Which playlist was easier to see coming?
+      en: Which playlist was more predictable?
       de: Welche Playlist war vorhersehbarer?
     reverse: true
   comparative_serendipity_4:

@@ -1,6 +1,7 @@
 component: EXP
 definition: How much work the listener feels it took to get the music (experience of the process).
 literature: [knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   effort_1:
@@ -13,8 +14,8 @@ items:
       de: Es waren zu viele Schritte nötig, bis ich meine Playlist hatte.
   effort_3:
     text:
-      en: I got my playlist with ease.
-      de: Ich bin mit Leichtigkeit zu meiner Playlist gekommen.
+      en: It was easy to get my playlist.
+      de: Es war leicht, zu meiner Playlist zu kommen.
     reverse: true
   effort_4:
     text:

@@ -1,6 +1,7 @@
 component: PC
 definition: Whether the listener knew a track before the study.
 literature: [herlocker_2004]
+validated: false
 items:
   familiarity:
     text:

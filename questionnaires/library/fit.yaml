@@ -1,6 +1,7 @@
 component: SSA
 definition: How well one track seems to belong in its playlist.
 literature: [bonnin_2015]
+validated: false
 items:
   fit:
     text:

@@ -1,6 +1,7 @@
 component: INT
 definition: Whether the listener is willing to tell the service what they think of its music.
 literature: [knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   intention_to_give_feedback_1:

@@ -1,6 +1,7 @@
 component: INT
 definition: Whether the listener means to return to this music.
 literature: [pu_2011, knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   intention_to_listen_1:

@@ -1,6 +1,7 @@
 component: EXP
 definition: How much the listener likes one track.
 literature: [schedl_2018]
+validated: false
 items:
   liking:
     text:

@@ -1,6 +1,7 @@
 component: SC
 definition: What the participant hears the music through.
 literature: [kaminskas_2012]
+validated: false
 items:
   listening_device:
     text:

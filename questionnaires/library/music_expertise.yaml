@@ -1,6 +1,7 @@
 component: PC
 definition: How much the participant knows about music, by their own account.
 literature: [knijnenburg_2012, muellensiefen_2014]
+validated: false
 scale: agreement5
 items:
   music_expertise_1:

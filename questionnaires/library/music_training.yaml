@@ -1,6 +1,7 @@
 component: PC
 definition: How much the participant has learned to make music.
 literature: [muellensiefen_2014]
+validated: false
 scale: agreement5
 items:
   music_training_1:
@@ -13,8 +14,8 @@ items:
       de: Ich kann ein Stück in den Noten mitverfolgen.
   music_training_3:
     text:
-      en: I am a beginner at making music.
-      de: Beim Musikmachen stehe ich ganz am Anfang.
+      en: I have spent little time learning to make music.
+      de: Ich habe wenig Zeit damit verbracht, Musizieren zu lernen.
     reverse: true
   music_training_4:
     text:

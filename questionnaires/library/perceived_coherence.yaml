@@ -1,6 +1,7 @@
 component: SSA
 definition: How well the tracks of a playlist seem to belong together and follow one another.
 literature: [bonnin_2015]
+validated: false
 scale: agreement5
 items:
   perceived_coherence_1:
@@ -18,8 +19,8 @@ items:
     reverse: true
   perceived_coherence_4:
     text:
-      en: A common thread ran through the playlist.
-      de: Durch die Playlist zog sich ein roter Faden.
+      en: The playlist felt like one whole.
+      de: Die Playlist wirkte wie ein Ganzes.
   perceived_coherence_5:
     text:
       en: Some tracks felt out of place.

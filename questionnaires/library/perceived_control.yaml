@@ -1,6 +1,7 @@
 component: SSA
 definition: How much influence the listener feels they have on the recommendations.
 literature: [pu_2011, knijnenburg_2012_control]
+validated: false
 scale: agreement5
 items:
   perceived_control_1:

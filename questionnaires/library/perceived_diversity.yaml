@@ -1,6 +1,7 @@
 component: SSA
 definition: How different from one another the tracks of a playlist seem.
 literature: [ziegler_2005, kaminskas_2016]
+validated: false
 scale: agreement5
 items:
   perceived_diversity_1:

@@ -1,6 +1,7 @@
 component: SSA
 definition: How new the music of a playlist is to the listener.
 literature: [vargas_2011, kaminskas_2016]
+validated: false
 scale: agreement5
 items:
   perceived_novelty_1:

@@ -1,6 +1,7 @@
 component: SSA
 definition: How well the recommended tracks seem to suit the listener.
 literature: [knijnenburg_2012, pu_2011]
+validated: false
 scale: agreement5
 items:
   perceived_quality_1:
@@ -9,8 +10,8 @@ items:
       de: Die Titel entsprachen meinem Geschmack.
   perceived_quality_2:
     text:
-      en: The tracks were well chosen for me.
-      de: Die Titel waren gut für mich ausgewählt.
+      en: The selection showed a good feel for what I like.
+      de: Die Auswahl zeigte ein gutes Gespür dafür, was ich mag.
   perceived_quality_3:
     text:
       en: Many of the tracks were wrong for me.
@@ -18,5 +19,5 @@ items:
     reverse: true
   perceived_quality_4:
     text:
-      en: I would have picked music like this myself.
-      de: Solche Musik hätte ich auch selbst ausgesucht.
+      en: Most of the tracks appealed to me.
+      de: Die meisten Titel haben mich angesprochen.

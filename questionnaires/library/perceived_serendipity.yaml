@@ -1,6 +1,7 @@
 component: SSA
 definition: How far a playlist seems to hold pleasant surprises.
 literature: [herlocker_2004, kaminskas_2016]
+validated: false
 scale: agreement5
 items:
   perceived_serendipity_1:

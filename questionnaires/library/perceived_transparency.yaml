@@ -1,6 +1,7 @@
 component: SSA
 definition: How well the listener feels they understand why the tracks were chosen.
 literature: [pu_2011, knijnenburg_2012_control]
+validated: false
 scale: agreement5
 items:
   perceived_transparency_1:

@@ -1,6 +1,7 @@
 component: SSA
 definition: How easy the music service seems to operate.
 literature: [knijnenburg_2012, pu_2011]
+validated: false
 scale: agreement5
 items:
   perceived_usability_1:

@@ -1,6 +1,7 @@
 component: SC
 definition: Where the participant is while they listen.
 literature: [kaminskas_2012]
+validated: false
 items:
   place:
     text:

@@ -1,6 +1,7 @@
 component: EXP
 definition: How content the listener is with the playlist as a whole (experience of the outcome).
 literature: [knijnenburg_2012, ziegler_2005]
+validated: false
 scale: agreement5
 items:
   playlist_satisfaction_1:

@@ -1,6 +1,7 @@
 component: SC
 definition: How uneasy the participant is about what this service learns of them.
 literature: [knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   privacy_concern_1:

@@ -1,6 +1,7 @@
 component: INT
 definition: A second check of whether the participant reads the statements, for longer studies.
 literature: [oppenheimer_2009]
+validated: false
 items:
   second_attention:
     type: attention

@@ -1,6 +1,7 @@
 component: PC
 definition: How much other people shape what the participant listens to.
 literature: [bearden_1989, schedl_2018]
+validated: false
 scale: agreement5
 items:
   social_influence_1:

@@ -1,6 +1,7 @@
 component: SSA
 definition: How unexpected one track is to the listener.
 literature: [kaminskas_2016]
+validated: false
 items:
   surprise:
     text:

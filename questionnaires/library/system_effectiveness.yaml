@@ -1,6 +1,7 @@
 component: EXP
 definition: How useful the listener finds the service for getting to music (experience of the system).
 literature: [knijnenburg_2012]
+validated: false
 scale: agreement5
 items:
   system_effectiveness_1:

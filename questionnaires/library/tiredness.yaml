@@ -1,6 +1,7 @@
 component: SC
 definition: How tired the participant is.
 literature: [baltrunas_2011]
+validated: false
 items:
   tiredness:
     text:

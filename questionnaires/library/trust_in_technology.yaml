@@ -1,6 +1,7 @@
 component: PC
 definition: How far the participant relies on technology in general.
 literature: [knijnenburg_2012, mcknight_2011]
+validated: false
 scale: agreement5
 items:
   trust_in_technology_1:

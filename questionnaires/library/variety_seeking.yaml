@@ -1,6 +1,7 @@
 component: PC
 definition: The participant's appetite for change and variety in music.
 literature: [mcalister_1982]
+validated: false
 scale: agreement5
 items:
   variety_seeking_1:

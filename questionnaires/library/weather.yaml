@@ -1,6 +1,7 @@
 component: SC
 definition: The weather where the participant is.
 literature: [kaminskas_2012, baltrunas_2011]
+validated: false
 items:
   weather:
     text:
@@ -11,3 +12,4 @@ items:
       cloudy: {en: Cloudy or foggy, de: Bewölkt oder neblig}
       rainy: {en: Rain, de: Regen}
       snowy: {en: Snow, de: Schnee}
+      unsure: {en: I cannot tell, de: Kann ich nicht sagen}

@@ -62,7 +62,8 @@ def _for_script(rule: Rule | None, question: Question) -> dict[str, Any]:
         if name == "any":
             parts.append({"any": [_for_script(each, question) for each in test]})
         elif other := question.needs.get(name):
-            parts.append({"field": other.key, "values": other.item.triggers(other.name, name, test)})
+            triggers = other.item.triggers(other.name, name, test)
+            parts.append({"field": other.key, **(triggers._asdict() if triggers else {"typed": True})})
         elif not test.holds(question.known.get(name)):
             parts.append({"any": []})
     return {"all": parts}

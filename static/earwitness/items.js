@@ -2,8 +2,11 @@
 
 // True, false, or undefined if only the server can tell.
 function holds(rule, form) {
+  if (rule.typed) return undefined;
   if (rule.field) {
-    return rule.values?.some((value) => new FormData(form).getAll(rule.field).includes(value));
+    const picked = new FormData(form).getAll(rule.field);
+    const has = (values) => values?.some((value) => picked.includes(value));
+    return (has(rule.one_of) ?? true) && !has(rule.none_of);
   }
   const results = (rule.all ?? rule.any).map((part) => holds(part, form));
   const decisive = !rule.all;

@@ -15,7 +15,7 @@ from studies.protocol.steps import Questionnaire, Step
 
 
 def gather(protocol: Protocol, saved: Mapping[str, Instrument]) -> tuple[dict[str, Instrument], list[Problem]]:
-    """Each instrument under the name by which it is asked. The study's own come first, then the saved ones."""
+    """Each instrument under the name by which it is asked. The study's own come first, then the library's."""
     found: dict[str, Instrument] = {}
     problems = []
     for where, step, _ in protocol.all_steps():
@@ -31,11 +31,6 @@ def gather(protocol: Protocol, saved: Mapping[str, Instrument]) -> tuple[dict[st
     return found, problems
 
 
-def names_asked(protocol: Protocol) -> set[str]:
-    """Those that must come from outside the study file."""
-    return {name for _, step, _ in protocol.all_steps() for _, _, name, _ in _requests(step)} - {*protocol.instruments}
-
-
 def _requests(step: Step) -> Iterator[tuple[str, int, str, str | None]]:
     once, occasion = (step.ask, step.occasion) if isinstance(step, Questionnaire) else (step.asks, None)
     yield from (("ask", number, name, occasion) for number, name in enumerate(once))
@@ -43,10 +38,10 @@ def _requests(step: Step) -> Iterator[tuple[str, int, str, str | None]]:
 
 
 def _find(protocol: Protocol, saved: Mapping[str, Instrument], name: str) -> Instrument:
-    if instrument := protocol.instruments.get(name) or saved.get(name):
+    if name in protocol.instruments:
+        return protocol.instruments[name]
+    if instrument := library.instrument(name) if name in library.names() else saved.get(name):
         return instrument
-    if name in library.names():
-        return library.instrument(name)
     known = [*protocol.instruments, *saved, *library.names()]
     raise InputError(f"There is no instrument '{name}'. {suggest(name, known)}")
 
@@ -102,4 +97,5 @@ def item_rules(
                     yield item.when, (*where, "when"), dict(known)
                 if isinstance(item, Factual):
                     yield from ((rule, (*where, "correct"), dict(levels)) for rule in (item.correct or {}).values())
-                known |= {column.name: column for column in item.columns(key)}
+                # Whether an answer is right is known only after its page, which could otherwise give it away.
+                known |= {each.name: each for each in item.columns(key) if each.role == "item" or each.name == key}
