@@ -70,8 +70,11 @@ def problem_at(key: str | int, message: str) -> PydanticCustomError:
     return PydanticCustomError("at_key", "{message}", {"message": message, "key": key})
 
 
-def by_type(registry: Mapping[str, type[Schema]], what: str) -> PlainValidator:
-    """Validate a mapping with the schema that its `type` names in `registry`."""
+def by_type(registry: Mapping[str, type[Schema]], what: str, shorthand: Any = None) -> PlainValidator:
+    """Validate a mapping with the schema that its `type` names in `registry`.
+
+    `shorthand` is a further type for the JSON schema, which the caller writes out before this runs.
+    """
 
     def validate(data: Any, info: ValidationInfo) -> Schema:
         if isinstance(data, Schema):
@@ -85,7 +88,7 @@ def by_type(registry: Mapping[str, type[Schema]], what: str) -> PlainValidator:
     union: Any = None
     for schema in registry.values():
         union = schema if union is None else union | schema
-    return PlainValidator(validate, json_schema_input_type=union)
+    return PlainValidator(validate, json_schema_input_type=union | shorthand if shorthand else union)
 
 
 class _PlainNumbers(VersionedResolver):
@@ -126,7 +129,9 @@ def load_yaml(text: str) -> Any:
 def dump_yaml(document: Any) -> str:
     yaml, out = YAML(), io.StringIO()
     yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.width = 110
+    yaml.width = MAX_BYTES  # ruamel.yaml can add or lose a space where it folds a line
+    if type(document) is dict:  # one that we made: a value that is used twice is written twice
+        yaml.representer.ignore_aliases = lambda data: True
     yaml.dump(document, out)
     return out.getvalue()
 

@@ -97,12 +97,8 @@ def _apply_rules(asked: list[Question]) -> list[str]:
 
 
 def _may_hold(rule: Rule, question: Question) -> bool:
-    return all(
-        any(_may_hold(each, question) for each in test)
-        if name == "any"
-        else name in question.needs or test.holds(question.known.get(name))
-        for name, test in rule.root.items()
-    )
+    verdict = rule.verdict(lambda name, test: None if name in question.needs else test.holds(question.known.get(name)))
+    return verdict is not False
 
 
 def read(asked: Iterable[Question], form: MultiValueDict[str, Any], optional: bool = False) -> None:

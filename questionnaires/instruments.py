@@ -22,7 +22,7 @@ from questionnaires.scoring import Construct, score
 MAX_ITEMS = 300
 MAX_COLUMN_NAME = 64  # SPSS's limit
 NOT_VALIDATED = "The wording is model-written and not validated."
-AnyItem = Annotated[Item, by_type(ITEM_TYPES, "item"), SerializeAsAny()]
+AnyItem = Annotated[Item, by_type(ITEM_TYPES, "item", shorthand=Text), SerializeAsAny()]
 
 
 class Instrument(Schema):

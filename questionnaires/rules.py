@@ -1,16 +1,19 @@
 """Declarative rules about answers and conditions, for screening and for showing things to some people.
 
-    {age: {at_least: 18}, device: [headphones, earbuds], any: [{group: a}, {group: b}]}
+    {age: {at_least: 18}, device: [headphones, earbuds], any: [{group: a}, {group: b}], not: [{student: yes}]}
 
 Every line must hold. No test but `answered: false` holds for a missing value.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, RootModel, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, RootModel, model_validator
 
 from common.documents import Schema, problem_at
+
+GROUPS = {"any": "", "not": "not "}
+"""The keys that hold further rules, each with the word that goes before them in a sentence."""
 
 
 def _listed(value: Any) -> Any:
@@ -26,7 +29,9 @@ def _codes(value: Any) -> Any:
     return value if value is None else [code_of(each) if isinstance(each, float) else each for each in _listed(value)]
 
 
-Codes = Annotated[tuple[str, ...] | None, BeforeValidator(_codes)]
+Codes = Annotated[
+    tuple[str, ...] | None, BeforeValidator(_codes, json_schema_input_type=list[str | float] | str | float | None)
+]
 
 
 class Test(Schema):
@@ -75,39 +80,58 @@ class Test(Schema):
         )
 
 
-class Rule(RootModel[dict[str, Any]]):
-    """A `Test` for each name, and under `any` a list of rules of which one must hold."""
+class _WrittenRule(BaseModel, extra="allow", title="Rule", defer_build=True):
+    """Every line must hold."""  # This class only describes a rule in the JSON schema.
+
+    __pydantic_extra__: dict[str, Test | str | float | list[str | float]]
+    any: list["_WrittenRule"] = Field([], description="One of these rules must hold.")
+    not_: list["_WrittenRule"] = Field([], alias="not", description="None of these rules may hold.")
+
+
+def _parse(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    for group in GROUPS:
+        if group in data and not (isinstance(data[group], list) and data[group]):
+            raise problem_at(group, f"'{group}' takes a list of rules.")
+    return {
+        name: [Rule.model_validate(each) for each in test] if name in GROUPS else Test.model_validate(test)
+        for name, test in data.items()
+    }
+
+
+class Rule(RootModel[Annotated[dict[str, Any], BeforeValidator(_parse, json_schema_input_type=_WrittenRule)]]):
+    """A test for each name. Of the rules under `any`, one must hold, and of those under `not`, none."""
 
     model_config = ConfigDict(frozen=True)
 
-    @model_validator(mode="before")
-    @classmethod
-    def _parse(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        if not isinstance(data.get("any", []), list) or data.get("any") == []:
-            raise problem_at("any", "'any' takes a list of rules.")
-        return {
-            name: [Rule.model_validate(each) for each in test] if name == "any" else Test.model_validate(test)
-            for name, test in data.items()
-        }
-
     def holds(self, values: Mapping[str, Any]) -> bool:
-        return all(
-            any(rule.holds(values) for rule in test) if name == "any" else test.holds(values.get(name))
-            for name, test in self.root.items()
-        )
+        return bool(self.verdict(lambda name, test: test.holds(values.get(name))))
+
+    def verdict(self, judge: Callable[[str, Test], bool | None]) -> bool | None:
+        """None if it depends on tests for which the judge says None."""
+
+        def of_line(name: str, test: Any) -> bool | None:
+            if name not in GROUPS:
+                return judge(name, test)
+            inner = {rule.verdict(judge) for rule in test}
+            return None if None in inner and True not in inner else (True in inner) == (name == "any")
+
+        lines = {of_line(name, test) for name, test in self.root.items()}
+        return False if False in lines else None if None in lines else True
 
     @property
     def in_words(self) -> str:
         return " and ".join(
-            f"({' or '.join(rule.in_words for rule in test)})" if name == "any" else f"{name} is {test.in_words}"
+            f"{GROUPS[name]}({' or '.join(rule.in_words for rule in test)})"
+            if name in GROUPS
+            else f"{name} is {test.in_words}"
             for name, test in self.root.items()
         )
 
     def tests(self) -> Iterator[tuple[str, Test]]:
         for name, test in self.root.items():
-            if name == "any":
+            if name in GROUPS:
                 yield from (pair for rule in test for pair in rule.tests())
             else:
                 yield name, test
@@ -115,7 +139,7 @@ class Rule(RootModel[dict[str, Any]]):
     def renamed(self, names: Mapping[str, str]) -> "Rule":
         return Rule(
             {
-                names.get(name, name): [rule.renamed(names) for rule in test] if name == "any" else test
+                names.get(name, name): [rule.renamed(names) for rule in test] if name in GROUPS else test
                 for name, test in self.root.items()
             }
         )

@@ -24,8 +24,9 @@ def _points(scale: Any) -> Any:
     return dict(enumerate(scale, start=1)) if isinstance(scale, list) else scale
 
 
+_BuiltIn = Annotated[str, Field(json_schema_extra=lambda schema: schema.update(enum=list(built_in_scales())))]
 Scale = Annotated[
     dict[int, Text],
     Field(min_length=2, max_length=21),
-    BeforeValidator(_points, json_schema_input_type=str | list[Text] | dict[int, Text]),
+    BeforeValidator(_points, json_schema_input_type=_BuiltIn | list[Text] | dict[int, Text]),
 ]

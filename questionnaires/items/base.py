@@ -4,7 +4,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from common.codebook import Column
 from common.documents import Schema, validate
@@ -41,6 +41,13 @@ class Item(Schema):
     """Whether it is one group of radio buttons, which 'Not applicable' can join."""
     assets: ClassVar[tuple[str, ...]] = ()
     """The static files that it needs beyond those of every page."""
+
+    @field_validator("text")
+    @classmethod
+    def _says_something(cls, text: Text) -> Text:
+        if not text.strip():
+            raise ValueError("An item needs a text. Write the question or statement.")
+        return text
 
     def read(self, given: list[str]) -> Any:
         """The value to store for what the form sent, which is not empty. Raises `Invalid`."""

@@ -23,7 +23,7 @@ class WithOptions(Item):
         min_length=1, max_length=500, description="A label for each code, or a list of labels, coded from 1."
     )
 
-    @field_validator("options", mode="before")
+    @field_validator("options", mode="before", json_schema_input_type=list[Text] | dict[str, Text])
     @classmethod
     def _coded(cls, options: Any) -> Any:
         if isinstance(options, list):

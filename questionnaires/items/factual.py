@@ -18,7 +18,7 @@ class Factual(Item):
         None, description="The setting whose value is the right answer, such as 'display.explanations'."
     )
 
-    @field_validator("correct", mode="before")
+    @field_validator("correct", mode="before", json_schema_input_type=str | float | list[str] | dict[str, Rule] | None)
     @classmethod
     def _always(cls, correct: Any) -> Any:
         if correct is None or isinstance(correct, dict):

@@ -24,7 +24,12 @@ def point_for(points: list[int], propensity: float) -> int:
     return points[min(int(share_of(propensity) * len(points)), len(points) - 1)]
 
 
-class Scaled(Item):
+def _may_be_inherited(schema: dict[str, Any]) -> None:
+    """An item may leave its scale to its instrument."""
+    schema["required"] = [key for key in schema["required"] if key != "scale"]
+
+
+class Scaled(Item, json_schema_extra=_may_be_inherited):
     scale: Scale = Field(description="A built-in scale's name, a list of labels, or a label for each number.")
 
     template = "questionnaires/likert.html"

@@ -8,11 +8,12 @@ from functools import cached_property
 from random import Random
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from common.codebook import Column
 from common.documents import problem_at
 from common.errors import suggest
+from common.texts import Text
 from questionnaires import world
 from questionnaires.items.base import Invalid
 from questionnaires.items.choice import OffersOther
@@ -34,6 +35,16 @@ class Searchable(OffersOther):
     aliases: dict[str, str] = Field({}, description="Other names that are accepted, each with its code.")
 
     template = "questionnaires/list.html"
+
+    @field_validator(
+        "options",
+        mode="before",
+        json_schema_input_type=Literal["countries", "languages"] | list[Text] | dict[str, Text],
+    )
+    @classmethod
+    def _may_be_built_in(cls, options: Any) -> Any:
+        """Only tells the JSON schema. `_built_in` has filled them in by now."""
+        return options
 
     @model_validator(mode="before")
     @classmethod

@@ -13,7 +13,7 @@ from django.utils.translation import get_language
 
 from common.texts import markdown
 from questionnaires.forms import Question
-from questionnaires.rules import Rule
+from questionnaires.rules import GROUPS, Rule
 
 register = template.Library()
 ANY_KEY = "\0"  # no text can hold it
@@ -59,8 +59,8 @@ def _for_script(rule: Rule | None, question: Question) -> dict[str, Any]:
     """
     parts: list[Any] = []
     for name, test in rule.root.items() if rule else ():
-        if name == "any":
-            parts.append({"any": [_for_script(each, question) for each in test]})
+        if name in GROUPS:
+            parts.append({name: [_for_script(each, question) for each in test]})
         elif other := question.needs.get(name):
             triggers = other.item.triggers(other.name, name, test)
             parts.append({"field": other.key, **(triggers._asdict() if triggers else {"typed": True})})

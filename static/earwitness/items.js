@@ -8,6 +8,10 @@ function holds(rule, form) {
     const has = (values) => values?.some((value) => picked.includes(value));
     return (has(rule.one_of) ?? true) && !has(rule.none_of);
   }
+  if (rule.not) {
+    const any = holds({ any: rule.not }, form);
+    return any === undefined ? undefined : !any;
+  }
   const results = (rule.all ?? rule.any).map((part) => holds(part, form));
   const decisive = !rule.all;
   if (results.includes(decisive)) return decisive;
