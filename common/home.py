@@ -61,7 +61,7 @@ def staging(parent: Path) -> Iterator[Path]:
 
 def sweep(home: Path, older_than: float = 24 * 3600) -> None:
     """Delete what killed processes left half-written. Work in progress has changed a file more recently."""
-    for partial in [path for depth in ("", "*/", "*/*/*/") for path in home.glob(f"{depth}.partial-*")]:
+    for partial in [path for depth in range(4) for path in home.glob("*/" * depth + ".partial-*")]:
         with suppress(FileNotFoundError):
             if max(each.stat().st_mtime for each in (partial, *partial.rglob("*"))) < time.time() - older_than:
                 shutil.rmtree(partial) if partial.is_dir() else partial.unlink()

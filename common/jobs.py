@@ -6,13 +6,13 @@ A job's function takes JSON arguments and `progress`, returns a JSON result, and
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Model, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -50,6 +50,8 @@ def run(job_id: int) -> None:
             result = import_string(job.function)(**job.arguments, progress=progress)
     except (InputError, OSError) as error:
         row.update(state=Job.State.FAILED, error=str(error))
+    except (OperationalError, InterfaceError):
+        logger.exception("Job %s lost the database, and will be queued again", job_id)
     except Exception as error:
         logger.exception("Job %s failed", job_id)
         row.update(state=Job.State.FAILED, error=f"Unexpected {type(error).__name__}; see the server's log.")
@@ -63,7 +65,8 @@ def recover() -> None:
         state__in=[Job.State.WAITING, Job.State.RUNNING], heartbeat__lt=timezone.now() - STALE_AFTER
     )
     stale.filter(tries__gte=MAX_TRIES).update(
-        state=Job.State.FAILED, error=f"The worker stopped in the middle of this job {MAX_TRIES} times."
+        state=Job.State.FAILED,
+        error=f"This job was cut off {MAX_TRIES} times. The server may be out of memory or disk space; see its log.",
     )
     for job_id in stale.values_list("pk", flat=True):
         if stale.filter(pk=job_id).update(state=Job.State.WAITING, heartbeat=timezone.now()):
@@ -75,12 +78,12 @@ def _key(subject: Model) -> str:
 
 
 def _announce(job_id: int) -> None:
-    from kombu.exceptions import OperationalError
+    import kombu.exceptions
 
     try:
         celery = import_string(settings.EARWITNESS_CELERY_APP)
         celery.send_task("common.tasks.run_job", kwargs={"job_id": job_id}, retry=False, ignore_result=True)
-    except (OperationalError, OSError):
+    except (kombu.exceptions.OperationalError, OSError):
         logger.warning("The broker is out of reach. Job %s waits until it is back.", job_id)
 
 
@@ -92,8 +95,10 @@ def _heartbeat(row: QuerySet[Job]) -> Iterator[Progress]:
 
     def beat() -> None:
         while not over.wait(1):
-            with suppress(DatabaseError):
+            try:
                 row.update(heartbeat=timezone.now(), progress=dict(latest))
+            except Error:
+                connection.close()  # the next beat connects anew
         connection.close()
 
     thread = threading.Thread(target=beat, daemon=True)

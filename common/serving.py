@@ -4,9 +4,10 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from django.conf import settings
 from django.db import connections
@@ -67,20 +68,27 @@ def serve(address: tuple[str, int], workers: int, announce: Callable[[], None]) 
         working_dir=settings.BASE_DIR,  # or a user's config.py would shadow ours
     )
     server.on_startup(announce)
-    with _job_worker():
+    with _job_worker() if settings.EARWITNESS_OWN_WORKER else nullcontext():
         server.serve()
 
 
 @contextmanager
 def _job_worker() -> Iterator[None]:
-    if not settings.EARWITNESS_OWN_WORKER:
+    """A worker that is started again if it dies, as when an import runs out of memory."""
+    over = threading.Event()
+
+    def keep_running() -> None:
+        command = [sys.executable, "-c", "from config.cli import main; main()", "worker"]
+        while not over.wait(1):  # the first second belongs to the web processes
+            with subprocess.Popen(command, cwd=settings.BASE_DIR, stdout=sys.stderr) as worker:
+                while worker.poll() is None and not over.wait(1):
+                    pass
+                worker.kill()  # a job under way is queued again at the next start
+
+    keeper = threading.Thread(target=keep_running)
+    keeper.start()
+    try:
         yield
-        return
-    python = [sys.executable, "-W", "ignore:You're running the worker with superuser"]  # it has our rights
-    command = [*python, "-m", "celery", "--quiet", "--app", settings.EARWITNESS_CELERY_APP, "worker"]
-    options = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
-    with subprocess.Popen([*command, *options], cwd=settings.BASE_DIR, stdout=sys.stderr) as worker:
-        try:
-            yield
-        finally:
-            worker.kill()  # a job under way is queued again at the next start
+    finally:
+        over.set()
+        keeper.join()

@@ -4,9 +4,10 @@ import time
 from typing import Any
 
 from celery import shared_task, signals
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, connection
 
-from common import jobs
+from common import home, jobs
 
 
 @shared_task
@@ -17,12 +18,13 @@ def run_job(*, job_id: int) -> None:
 @signals.worker_ready.connect
 def watch_for_lost_jobs(**_: Any) -> None:
     def watch() -> None:
+        home.sweep(settings.EARWITNESS_HOME)
         while True:
             try:
                 jobs.recover()
-            except DatabaseError:
+            except Error:
                 logging.getLogger(__name__).warning("The database is out of reach.")
             connection.close()
-            time.sleep(15)
+            time.sleep(5)
 
     threading.Thread(target=watch, daemon=True).start()

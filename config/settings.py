@@ -63,11 +63,14 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "common.sizes.limit_requests",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
+EARWITNESS_VISITOR_BYTES = 60 * 10**6  # a listening history, with room for the form around it
+EARWITNESS_RESEARCHER_BYTES = 5000 * 10**6
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # the builder's forms
 DATA_UPLOAD_MAX_NUMBER_FILES = 500  # a folder of audio
 
@@ -146,6 +149,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 if EARWITNESS_OWN_WORKER:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         name: str(EARWITNESS_HOME / "queue") for name in ("data_folder_in", "data_folder_out", "control_folder")

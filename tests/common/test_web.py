@@ -38,3 +38,12 @@ def test_an_admin_link_survives_a_scanner_and_works_once(db, client):
 def test_a_failed_sign_in_stores_no_address(db, client):
     client.post("/admin/login/", {"username": "someone", "password": "wrong"}, REMOTE_ADDR="127.0.0.9")
     assert [attempt.ip_address for attempt in AccessAttempt.objects.all()] == [None]
+
+
+def test_a_large_request_is_refused_unread_unless_a_researcher_sends_it(client, researchers):
+    def status(megabytes):
+        return client.get("/", CONTENT_LENGTH=str(megabytes * 10**6)).status_code
+
+    assert (status(60), status(61)) == (200, 413)
+    client.force_login(researchers[0])
+    assert (status(5000), status(5001)) == (200, 413)

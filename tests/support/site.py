@@ -4,12 +4,9 @@ import json
 import os
 import secrets
 import shutil
-import signal
-import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -17,11 +14,13 @@ import httpx
 import pandas as pd
 import psycopg2
 
+from tests.support.servers import Process, eventually, free_port, listens
+
 ROOT = Path(__file__).parents[2]
 
 
-def _on_server(statement):
-    with closing(psycopg2.connect(os.environ["DATABASE_URL"])) as connection:
+def _on_server(server, statement):
+    with closing(psycopg2.connect(server)) as connection:
         connection.autocommit = True
         connection.cursor().execute(statement)
 
@@ -32,8 +31,7 @@ def read_table(folder, name):
 
 class Site:
     def __init__(self, home, database_url):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port, self.log = free_port(), home.parent / "server.log"
         self.home, self.url, self.server = home, f"http://127.0.0.1:{self.port}", None
         self.command = [sys.executable, str(ROOT / "manage.py")]
         self.env = {
@@ -45,19 +43,19 @@ class Site:
 
     @classmethod
     @contextmanager
-    def fresh(cls, home):
-        """With a database of its own, of the kind that the tests run on."""
-        server = os.environ.get("DATABASE_URL", "")
+    def fresh(cls, home, server=None):
+        """With a database of its own, by default of the kind that the tests run on."""
+        server = os.environ.get("DATABASE_URL", "") if server is None else server
         name = f"site_{secrets.token_hex(6)}" if server.startswith("postgres") else None
         if name:
-            _on_server(f"CREATE DATABASE {name}")
+            _on_server(server, f"CREATE DATABASE {name}")
         site = cls(home, f"{server.rpartition('/')[0]}/{name}" if name else "")
         try:
             yield site
         finally:
             site.kill()
             if name:
-                _on_server(f"DROP DATABASE {name} WITH (FORCE)")
+                _on_server(server, f"DROP DATABASE {name} WITH (FORCE)")
 
     def call(self, *arguments):
         command = [*self.command, *map(str, arguments)]
@@ -80,8 +78,7 @@ class Site:
 
     def lend_catalog(self, home):
         """Copy this SQLite site's catalog files into another data folder, and return the index's name."""
-        with closing(sqlite3.connect(self.home / "earwitness.sqlite3")) as database:
-            [(index_name,)] = database.execute("SELECT index_name FROM recommender_catalog")
+        [(index_name,)] = self.sql("SELECT index_name FROM recommender_catalog")
         if not (home / "indexes" / index_name).exists():
             for folder in ("indexes", "clips"):
                 shutil.copytree(self.home / folder, home / folder, dirs_exist_ok=True)
@@ -90,35 +87,37 @@ class Site:
     def borrow_catalog(self, other_home):
         """Get the catalog 'music' without importing its audio again."""
         index_name = Site(other_home, "").lend_catalog(self.home)
-        code = "from common.database import prepare; prepare(); from recommender.models import Catalog; "
-        done = self.call("shell", "-c", f"{code} Catalog.objects.create(name='music', index_name='{index_name}')")
-        assert done.returncode == 0, done.stderr
+        self.python(f"Catalog.objects.create(name='music', index_name='{index_name}')")
 
     def serve(self, command="serve", workers=1):
         options = ["--bind", f"127.0.0.1:{self.port}", *(["--workers", str(workers)] if workers else [])]
         self.start([*self.command, command, *options], self.home.parent)
 
     def start(self, command, folder, ready="/healthz"):
-        self.log = self.home.parent / "server.log"
-        with self.log.open("a") as log:
-            self.server = subprocess.Popen(
-                command, env=self.env, cwd=folder, stdout=log, stderr=log, start_new_session=True
-            )
-        for _ in range(3000):
-            assert self.server.poll() is None, self.log.read_text()
+        def answers():
             with suppress(httpx.TransportError):
-                if httpx.get(self.url + ready, timeout=60).is_success:
-                    return
-            time.sleep(0.1)
-        raise TimeoutError(self.log.read_text())
+                return httpx.get(self.url + ready, timeout=60).is_success
+
+        self.server = Process(command, self.log, lambda: listens(self.port) and answers(), env=self.env, cwd=folder)
+
+    def worker(self):
+        return Process([*self.command, "worker"], self.log, env=self.env, cwd=self.home.parent)
 
     def kill(self):
         if self.server:
-            with suppress(ProcessLookupError):
-                os.killpg(self.server.pid, signal.SIGKILL)
-            self.server.wait()
+            self.server.kill()
             self.server = None
-            for _ in range(100):  # its workers die a moment later
-                with suppress(OSError), socket.create_server(("127.0.0.1", self.port)):
-                    return
-                time.sleep(0.05)
+            eventually(lambda: not listens(self.port))  # its workers die a moment later
+
+    def python(self, code):
+        done = self.call("shell", "--verbosity=0", "-c", f"from common.database import prepare; prepare()\n{code}")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def sql(self, statement):
+        url = self.env["DATABASE_URL"]
+        connection = psycopg2.connect(url) if url else sqlite3.connect(self.home / "earwitness.sqlite3", timeout=30)
+        with closing(connection), connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall() if cursor.description else []
