@@ -18,7 +18,8 @@ from common.errors import InputError, suggest
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
-MAX_VALUES = 100_000  # with aliases expanded
+MAX_VALUES = 50_000  # with aliases expanded
+CHARACTERS_A_VALUE = 50  # a long text counts as several
 MAX_PROBLEMS = 10
 
 Location = tuple[str | int, ...]
@@ -110,13 +111,15 @@ def read_text(path: Path) -> str:
 
 def load_yaml(text: str) -> Any:
     """Parse YAML 1.2 into values that remember their lines and comments."""
-    _check_size(len(text))
+    _check_size(len(text.encode(errors="replace")))
+    if re.search(r"(?m)^\ufeff?%(?!YAML 1\.2\s)", text):
+        raise InputError("Only YAML 1.2 is read. Remove the line that starts with '%', or indent it if it is text.")
     try:
         _check_shape(text)
         yaml = YAML()
         yaml.Resolver = _PlainNumbers
         return yaml.load(text)
-    except YAMLError as error:
+    except (YAMLError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f"Line {mark.line + 1}: " if mark else ""
         cause = re.sub(r" with value .*", "", getattr(error, "problem", None) or str(error), flags=re.S)
@@ -148,34 +151,68 @@ def _check_size(size: int) -> None:
         raise InputError(f"The file is larger than the limit of {MAX_BYTES:,} bytes.")
 
 
+@dataclass
+class _Extent:
+    """Of a value, with its aliases written out."""
+
+    values: int = 1
+    depth: int = 0
+
+
+@dataclass
+class _Open:
+    """A list or a mapping that has begun."""
+
+    anchor: str | None
+    count_before: int
+    is_mapping: bool
+    depth: int = 0
+    children: int = 0
+
+    def takes_key(self) -> bool:
+        """Counts the next child, and says whether it is a key."""
+        self.children += 1
+        return self.is_mapping and self.children % 2 == 1
+
+
 def _check_shape(text: str) -> None:
-    """Refuse deep nesting, alias bombs, tags and unstorable characters before anything is built."""
-    if re.search(r"(?m)^%YAML(?! 1\.2\b)", text):
-        raise InputError("Only YAML 1.2 is read. Remove the line that starts with %YAML.")
+    """Refuse deep nesting and alias bombs before anything is built."""
     count = 0
-    opened: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
+    opened: list[_Open] = []
+    anchors: dict[str | None, _Extent] = {}
     for event in YAML().parse(text):
         where = f"Line {event.start_mark.line + 1}"
-        count += 1
-        if getattr(event, "ctag", None):
-            raise InputError(f"{where}: Text that starts with '!' must be in quotes.")
-        if isinstance(event, events.CollectionStartEvent):
-            opened.append((event.anchor, count))
-            sizes[event.anchor] = MAX_VALUES  # until it closes: an alias inside it would never end
-        elif isinstance(event, events.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = count - start
-        elif isinstance(event, events.AliasEvent):
-            count += sizes.get(event.anchor, 0)
-        elif isinstance(event, events.ScalarEvent):
-            sizes[event.anchor] = len(event.value) // 10
-            if re.search("[\0\ud800-\udfff]", event.value):
-                raise InputError(f"{where}: The text holds a character that cannot be stored.")
-        if len(opened) > MAX_DEPTH:
+        if isinstance(event, events.CollectionEndEvent):
+            closed = opened.pop()
+            extent = anchors[closed.anchor] = _Extent(count - closed.count_before, closed.depth + 1)
+        elif isinstance(event, events.NodeEvent):
+            _check_node(event, where, is_key=bool(opened) and opened[-1].takes_key())
+            if isinstance(event, events.AliasEvent):
+                extent = anchors.get(event.anchor, _Extent())
+            elif isinstance(event, events.ScalarEvent):
+                extent = anchors[event.anchor] = _Extent(1 + len(event.value) // CHARACTERS_A_VALUE)
+            else:
+                extent = _Extent()
+                anchors[event.anchor] = _Extent(MAX_VALUES)  # until it closes: an alias inside it would never end
+                opened.append(_Open(event.anchor, count, isinstance(event, events.MappingStartEvent)))
+            count += extent.values
+        else:
+            continue
+        if opened:
+            opened[-1].depth = max(opened[-1].depth, extent.depth)
+        if len(opened) + extent.depth > MAX_DEPTH:
             raise InputError(f"{where}: The file is nested deeper than the limit of {MAX_DEPTH} levels.")
         if count > MAX_VALUES:
-            raise InputError(f"{where}: With its aliases, the file passes the limit of {MAX_VALUES:,} values.")
+            raise InputError(f"{where}: The file passes the limit of {MAX_VALUES:,} values, counting its aliases.")
+
+
+def _check_node(event: Any, where: str, is_key: bool) -> None:
+    if getattr(event, "ctag", None):
+        raise InputError(f"{where}: Text that starts with '!' must be in quotes.")
+    if is_key and not isinstance(event, events.ScalarEvent):
+        raise InputError(f"{where}: A key must be plain text. Put text that starts with a bracket or '*' in quotes.")
+    if re.search("[\0\ud800-\udfff]", getattr(event, "value", "")):
+        raise InputError(f"{where}: The text holds a character that cannot be stored.")
 
 
 def _problem(error: ErrorDetails) -> Problem:

@@ -12,6 +12,7 @@ from common.texts import Text
 from questionnaires.items.base import Invalid
 from questionnaires.items.factual import Factual
 from questionnaires.items.likert import share_of
+from questionnaires.rules import code_of
 
 MAX_TYPED = 40  # characters; anything longer is no number that we accept
 
@@ -43,7 +44,7 @@ class Number(Factual):
 
     @property
     def how_to_answer(self) -> str:
-        ends = (f"{word} {end:.15g}" for word, end in (("from", self.min), ("up to", self.max)) if end is not None)
+        ends = (f"{word} {code_of(end)}" for word, end in (("from", self.min), ("up to", self.max)) if end is not None)
         return " ".join(["A number" if self.decimals else "A whole number", *ends])
 
     def read(self, given: list[str]) -> float:
@@ -56,9 +57,9 @@ class Number(Factual):
         if not (self.decimals or number.is_integer()):
             raise Invalid("Enter a whole number.")
         if self.min is not None and number < self.min:
-            raise Invalid("Enter {min} or more.", min=f"{self.min:.15g}")
+            raise Invalid("Enter {min} or more.", min=code_of(self.min))
         if self.max is not None and number > self.max:
-            raise Invalid("Enter {max} or less.", max=f"{self.max:.15g}")
+            raise Invalid("Enter {max} or less.", max=code_of(self.max))
         return int(number) if number.is_integer() else number
 
     def columns(self, name: str) -> list[Column]:
