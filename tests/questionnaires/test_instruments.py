@@ -39,7 +39,7 @@ def test_scores_apply_the_keying_and_items_stay_as_given(settings, answers, scor
 
 @given(st.integers(-5, 5), st.integers(1, 10), st.data())
 def test_an_answer_and_its_reverse_average_to_the_midpoint(low, steps, data):
-    scale = {point: "Label" for point in data.draw(st.permutations(range(low, low + steps + 1)))}
+    scale = dict.fromkeys(data.draw(st.permutations(range(low, low + steps + 1))), "Label")
     pair = validate(
         Instrument, {"component": "PC", "scale": scale, "items": {"a": "A", "b": {"text": "B", "reverse": 1}}}
     )

@@ -33,7 +33,11 @@ def logic(*tests):
     """Each test is 'And QID1/2 Selected', say."""
     parts = [test.split() for test in tests]
     numbered = {
-        str(number): {"Conjuction": joint, "LeftOperand": "q://" + path.replace("/", "/SelectableChoice/"), "Operator": op}
+        str(number): {
+            "Conjuction": joint,
+            "LeftOperand": "q://" + path.replace("/", "/SelectableChoice/"),
+            "Operator": op,
+        }
         for number, (joint, path, op) in enumerate(parts)
     }
     return {"0": {**numbered, "Type": "If"}, "Type": "BooleanExpression"}
@@ -75,7 +79,11 @@ def listed(imported):
     ("given", "expected"),
     [
         (
-            question(text="<p>Rock&nbsp;&amp; roll?</p><div>Or not?</div>", RecodeValues={"1": "10", "2": "-5"}, ChoiceOrder=[2, 1]),
+            question(
+                text="<p>Rock&nbsp;&amp; roll?</p><div>Or not?</div>",
+                RecodeValues={"1": "10", "2": "-5"},
+                ChoiceOrder=[2, 1],
+            ),
             {"q1": {"type": "choice", "text": "Rock & roll?\nOr not?", "options": {-5: "Blue", 10: "Red"}}},
         ),
         (
@@ -83,27 +91,67 @@ def listed(imported):
             {"q1": {"type": "likert", "text": "Which?", "scale": {0: "0", 1: "1"}}},
         ),
         (
-            question("MC MAVR", validation={"Type": "ChoiceRange", "MinChoices": "1", "MaxChoices": "2"}, Choices=shown("Red", "None", **{"None": {"ExclusiveAnswer": True}})),
-            {"q1": {"type": "multiple", "text": "Which?", "options": {1: "Red", 2: "None"}, "min": 1, "max": 2, "exclusive": [2]}},
+            question(
+                "MC MAVR",
+                validation={"Type": "ChoiceRange", "MinChoices": "1", "MaxChoices": "2"},
+                Choices=shown("Red", "None", **{"None": {"ExclusiveAnswer": True}}),
+            ),
+            {
+                "q1": {
+                    "type": "multiple",
+                    "text": "Which?",
+                    "options": {1: "Red", 2: "None"},
+                    "min": 1,
+                    "max": 2,
+                    "exclusive": [2],
+                }
+            },
         ),
         (
             question(Language={"DE": {"QuestionText": "Welche?", "Choices": shown("Rot")}}),
-            {"q1": {"type": "choice", "text": {"en": "Which?", "de": "Welche?"}, "options": {1: {"en": "Red", "de": "Rot"}, 2: "Blue"}}},
+            {
+                "q1": {
+                    "type": "choice",
+                    "text": {"en": "Which?", "de": "Welche?"},
+                    "options": {1: {"en": "Red", "de": "Rot"}, 2: "Blue"},
+                }
+            },
         ),
         (
-            question("Matrix Likert SingleAnswer", Choices=shown("Jazz"), Answers=shown("No", "Yes"), ChoiceDataExportTags={"1": "Jazz"}),
+            question(
+                "Matrix Likert SingleAnswer",
+                Choices=shown("Jazz"),
+                Answers=shown("No", "Yes"),
+                ChoiceDataExportTags={"1": "Jazz"},
+            ),
             {"q1_jazz": {"type": "likert", "lead": "Which?", "text": "Jazz", "scale": {1: "No", 2: "Yes"}}},
         ),
         (
             question("Matrix Bipolar", Choices=shown("Soft:Loud"), Answers=shown("", "", "")),
-            {"q1_1": {"type": "likert", "lead": "Which?", "text": "Soft – Loud", "scale": {1: "Soft", 2: "2", 3: "Loud"}}},
+            {
+                "q1_1": {
+                    "type": "likert",
+                    "lead": "Which?",
+                    "text": "Soft – Loud",
+                    "scale": {1: "Soft", 2: "2", 3: "Loud"},
+                }
+            },
         ),
         (
-            question("TE SL", validation={"Type": "ContentType", "ContentType": "ValidNumber", "ValidNumber": {"Min": "0", "Max": "", "NumDecimals": "0"}}),
+            question(
+                "TE SL",
+                validation={
+                    "Type": "ContentType",
+                    "ContentType": "ValidNumber",
+                    "ValidNumber": {"Min": "0", "Max": "", "NumDecimals": "0"},
+                },
+            ),
             {"q1": {"type": "number", "text": "Which?", "min": 0, "decimals": False}},
         ),
         (
-            question("Slider HSLIDER", Choices=shown(""), Labels=shown("Off", "Loud"), Configuration={"CSSliderMax": 11}),
+            question(
+                "Slider HSLIDER", Choices=shown(""), Labels=shown("Off", "Loud"), Configuration={"CSSliderMax": 11}
+            ),
             {"q1_1": {"type": "slider", "text": "Which?", "min": 0, "max": 11, "low": "Off", "high": "Loud"}},
         ),
         (
@@ -194,7 +242,7 @@ def letters(text):
 
 
 @pytest.mark.parametrize("name", ["Long_Exhaustive_Sample_Survey", "Survey_Logic_EVERYWHERE"])
-def test_each_question_of_a_real_survey_is_converted_or_listed_and_a_bot_finishes(db, third_party, name):
+def test_each_question_of_a_real_survey_is_converted_or_listed_and_a_bot_finishes(transactional_db, third_party, name):
     path = third_party / "data" / "surveys" / f"{name}.qsf"
     imported = import_file(path)
     left_out = {each["name"] for each in imported.unsupported if "trash" in each["reason"]}
@@ -209,7 +257,9 @@ def test_each_question_of_a_real_survey_is_converted_or_listed_and_a_bot_finishe
         texts += [each.get("intro", "") for each in imported.instruments.values()]
         parts = [payload, *payload.get("AdditionalQuestions", {}).values()]
         wanted = [part["QuestionText"] for part in parts]
-        wanted += [each["Display"] for part in parts for key in ("Choices", "Answers") for each in part.get(key, {}).values()]
+        wanted += [
+            each["Display"] for part in parts for key in ("Choices", "Answers") for each in part.get(key, {}).values()
+        ]
         assert [text for text in wanted if letters(text) not in "".join(map(letters, map(html.escape, texts)))] == []
 
     study = launch(dump_yaml(study_asking(load_yaml(imported.as_yaml())["instruments"])))

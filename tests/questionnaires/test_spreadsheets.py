@@ -48,14 +48,18 @@ def run(*arguments):
 def test_a_scale_of_thirty_items_goes_from_a_spreadsheet_to_scores(tmp_path):
     path = write(tmp_path, [HEADER, *THIRTY])
     assert json.loads(run(path, "--json"))["unsupported"] == []
-    study = launch(run(path) + dump_yaml({key: v for key, v in study_asking({"scale": 0}).items() if key != "instruments"}))
+    study = launch(
+        run(path) + dump_yaml({key: v for key, v in study_asking({"scale": 0}).items() if key != "instruments"})
+    )
 
     assert simulate(study, 2)["finished"] == 2
 
     export(study, tmp_path / "bundle", "simulated")
     people = read_table(tmp_path / "bundle", "participants")
     for facet in FACETS:
-        keyed = [6 - people[name] if reverse == "yes" else people[name] for name, _, of, reverse, _ in THIRTY if of == facet]
+        keyed = [
+            6 - people[name] if reverse == "yes" else people[name] for name, _, of, reverse, _ in THIRTY if of == facet
+        ]
         assert list(people[facet.lower()]) == pytest.approx(list(sum(keyed) / 10))
     assert read_table(tmp_path / "bundle", "codebook").eq('Statement 30, "quoted"; café').any(axis=None)
 
@@ -87,7 +91,10 @@ def test_a_file_as_people_save_it_gives_the_same(tmp_path):
         ({"answers": "1-2 hours | 3-4 hours"}, {1: "1-2 hours", 2: "3-4 hours"}),
         ({"answers": "0-2"}, {0: "0", 1: "1", 2: "2"}),
         ({"answers": "Low | High", "min": "0", "max": "2"}, {0: "Low", 1: "1", 2: "High"}),
-        ({"answers": "calm | lively", "type": "Semantic differential"}, dict(enumerate(["calm", *"23456", "lively"], 1))),
+        (
+            {"answers": "calm | lively", "type": "Semantic differential"},
+            dict(enumerate(["calm", *"23456", "lively"], 1)),
+        ),
         ({"scale": "Frequency 5"}, dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Very often"], 1))),
     ],
 )
@@ -162,7 +169,11 @@ def test_the_template_imports_and_never_replaces_a_file(tmp_path):
         run(tmp_path / "mine.xlsx", "--template")
 
 
-WORDS = st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff'"), max_size=20).map(str.strip).filter(bool)
+WORDS = (
+    st.text(st.characters(exclude_categories=["C"], exclude_characters="'", include_characters="\n"), max_size=20)
+    .map(str.strip)
+    .filter(bool)
+)
 
 
 @settings(max_examples=25)
@@ -179,7 +190,9 @@ CELLS = st.sampled_from(["", "", "1", "-1", "7", "x", "a|b", "1=a|9=b", "0-999",
 
 @given(st.sampled_from(["", "choice", "multiple", "list", "slider", "differential", "ranking", "grid"]), st.data())
 def test_any_row_gives_an_item_or_a_message_with_its_line(tmp_path_factory, kind, data):
-    cells = data.draw(st.dictionaries(st.sampled_from(["answers", "min", "max", "correct", "other", "construct"]), CELLS))
+    cells = data.draw(
+        st.dictionaries(st.sampled_from(["answers", "min", "max", "correct", "other", "construct"]), CELLS)
+    )
     try:
         outcome = one_item(tmp_path_factory.getbasetemp(), type=kind, **cells).text
     except InputError as error:
