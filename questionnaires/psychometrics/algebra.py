@@ -29,6 +29,13 @@ def degenerate(matrix: Array, tolerance: float = 1e-10) -> Array:
     return order[share[order] > 0.05 * share.max(initial=0)]
 
 
+def collinear(values: Array) -> Array:
+    """The columns that are constant or follow from each other."""
+    shifted = values - values[0]  # exactly zero in a constant column, which its mean need not leave
+    centered = shifted - shifted.mean(axis=0)
+    return degenerate(centered.T @ centered)
+
+
 def derivative(function: Callable[[Array], Any], point: Array, steps: Array) -> Array:
     """Central differences. The first axis runs over the elements of `point`."""
     moves = zip(np.diag(steps), steps, strict=True)

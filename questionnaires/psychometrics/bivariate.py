@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from questionnaires.psychometrics.algebra import Array
-from questionnaires.psychometrics.margins import between, density
+from questionnaires.psychometrics.margins import SIDES, between, density
 
 LIMIT = 0.9995
 
@@ -46,7 +46,7 @@ class Polyserial:
         given = (self.bounds - rho * self.z) / root
         speed = (rho * self.bounds - self.z) / root**3
         acceleration = self.bounds / root**3 + 3 * rho * speed / root**2
-        self.pull = density(given) / between(*given) * [[-1], [1]]
+        self.pull = density(given) / between(*given) * SIDES
         first = (self.pull * speed).sum(axis=0)
         return first, (self.pull * (acceleration - given * speed**2)).sum(axis=0) - first**2
 
@@ -118,9 +118,9 @@ def _integral(products: Array, squares: Array, pair: Array, start: Array, end: A
 
 
 def _nodes_needed(start: Array, end: Array) -> int:
-    """For about 12 digits. The rule converges at a rate set by the distance to the singularity at ρ = ±1."""
+    """For about 10 digits. The rule converges at a rate set by the distance to the singularity at ρ = ±1."""
     distance = (np.pi - np.abs(start + end)) / np.maximum(np.abs(end - start), 1e-12)
-    return int(np.ceil(16 / np.arccosh(distance.min())))
+    return int(np.ceil(12 / np.arccosh(distance.min())))
 
 
 @cache
@@ -129,7 +129,8 @@ def _legendre(nodes: int) -> tuple[Array, Array]:
 
 
 def _exp(exponent: Array) -> Array:
-    return np.exp(np.maximum(exponent, -300))  # underflow is many times slower
+    floored = np.maximum(exponent, -300)  # underflow is many times slower
+    return np.exp(floored, out=floored)
 
 
 def _alternating(corners: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from questionnaires.psychometrics.algebra import Array, unit_diagonal
 from questionnaires.psychometrics.bivariate import LIMIT, Pearson, Polychoric, Polyserial
 from questionnaires.psychometrics.errors import FitError
-from questionnaires.psychometrics.margins import Margin
+from questionnaires.psychometrics.margins import LAST_STEP, Margin
 
 Likelihood = Polychoric | Polyserial | Pearson
 _BY_CONTINUOUS_MEMBERS: list[type[Likelihood]] = [Polychoric, Polyserial, Pearson]
@@ -134,7 +134,7 @@ def _maximize(likelihood: Likelihood, pair: Array, weight: Array, rho: Array) ->
         low, high = np.where(slope > 0, rho, low), np.where(slope < 0, rho, high)
         newton = rho - slope / np.minimum(curvature, -1e-300)
         target = np.where((low <= newton) & (newton <= high), newton, (low + high) / 2)
-        if (settled := np.abs(target - rho) < 1e-7).all():
+        if (settled := np.abs(step := target - rho) < LAST_STEP * (1 - rho**2)).all():
             break
         rho = target
-    return np.where(settled, target, np.nan), scores
+    return np.where(settled, target, np.nan), scores + curvatures * step[pair]

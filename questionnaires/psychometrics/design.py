@@ -36,8 +36,9 @@ def design(data: pd.DataFrame, terms: Sequence[str], averaged: bool = False) -> 
         for lower in combinations(parts, len(parts) - 1):
             if lower and frozenset(lower) not in listed:
                 raise InputError(f"The interaction '{term}' needs the term '{':'.join(lower)}' too.")
-        for chosen in product(*(_columns(data, part, averaged).items() for part in parts)):
-            names.append(":".join(name for name, _ in chosen))
+        # The first part varies fastest, as in R.
+        for chosen in product(*(_columns(data, part, averaged).items() for part in reversed(parts))):
+            names.append(":".join(name for name, _ in reversed(chosen)))
             owners.append(term)
             columns.append(np.prod([values for _, values in chosen], axis=0))
     return Design(names, owners, np.column_stack(columns))

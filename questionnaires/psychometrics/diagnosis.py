@@ -9,6 +9,9 @@ from questionnaires.psychometrics.errors import listing
 from questionnaires.psychometrics.estimator import ChiSquare, Estimator
 from questionnaires.psychometrics.implied import Implied
 
+FEW_ROWS = 50
+HEAVY_TAILS = 2  # excess kurtosis
+
 
 def diagnose(estimator: Estimator, implied: Implied, test: ChiSquare) -> Iterator[str]:
     model, sample = implied.model, estimator.sample
@@ -36,5 +39,26 @@ def diagnose(estimator: Estimator, implied: Implied, test: ChiSquare) -> Iterato
             f"Too few {units}: {count} for {len(implied.parameters)} loadings, paths and (co)variances. "
             "Standard errors and tests are unreliable."
         )
+    elif sample.n < FEW_ROWS:
+        yield f"Too few rows: {sample.n}. Standard errors and tests assume a large sample, and are unreliable."
+    if model.ordinal:
+        yield from _far_from_normal(estimator)
     if test.scaling is not None and test.scaling <= 0:
         yield "The scaling factor of the chi-square is not positive, so there are no scaled measures of fit."
+
+
+def _far_from_normal(estimator: Estimator) -> Iterator[str]:
+    """WLSMV's Γ takes score products for the information, which holds only if continuous residuals are normal."""
+    model, sample = estimator.model, estimator.sample
+    for at, name in enumerate(model.continuous, start=len(model.ordinal)):
+        present = ~np.isnan(sample.responses[:, at])
+        values = sample.responses[present, at]
+        residuals = values - sample.predictors[present] @ estimator.matrix[at, len(model.responses) :]
+        kurtosis = np.mean(((residuals - residuals.mean()) / residuals.std()) ** 4) - 3
+        if len(np.unique(values)) == 2:
+            yield f"'{name}' is binary but treated as continuous, which distorts WLSMV. List it in `ordered`."
+        elif kurtosis > HEAVY_TAILS:
+            yield (
+                f"'{name}' has heavy tails (excess kurtosis {kurtosis:.1f}), so WLSMV's standard errors for it are "
+                "too small. Take its logarithm, cut it into ordered categories, or use MLR."
+            )

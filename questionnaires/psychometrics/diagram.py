@@ -13,7 +13,7 @@ from common.errors import InputError
 from questionnaires.psychometrics.errors import listing
 from questionnaires.psychometrics.layout import ABOVE, BELOW, COLUMNS, Arrow, Box, Link, place_boxes, route
 
-MAX_BOXES, MAX_ARROWS = 40, 100
+MAX_BOXES, MAX_ARROWS = 30, 60
 _COMPONENTS = {
     "OSA": ("Objective system aspects", "#e6dcf2"),
     "SSA": ("Subjective system aspects", "#d9eed6"),
@@ -54,7 +54,7 @@ def path_diagram(
     everything = [*boxes.values(), *(arrow.label for arrow in arrows.values())]
     corners = [box.center + side * box.size / 2 for box in everything for side in (-1, 1)]
     points = np.concatenate([corners, *(arrow.points for arrow in arrows.values())])
-    left, top, bottom = points.real.min() - 30, points.imag.min() - 56, points.imag.max() + 64
+    left, top, bottom = points.real.min() - 30, points.imag.min() - 56, points.imag.max() + 80
     width, height = max(points.real.max() + 30 - left, 720), bottom - top
     warned = any(isinstance(row.get("warning"), str) and row["warning"] for row in rows)
     described = (f"{titles[a]} to {titles[b]}: {', '.join(lines)}" for (a, b), lines in texts.items())
@@ -75,7 +75,7 @@ def path_diagram(
         parts.append(_rectangle(arrow.label, 'class="coefficient" rx="3" fill="#fff"'))
         parts.append(_text(arrow.label.center, texts[link], 'font-size="12"'))
     key = [_KEY, *["This solution has warnings: do not report it as it stands."] * warned]
-    parts.append(_text(complex(left + width / 2, bottom - 22), key, f'font-size="12" fill="{_FAINT}"'))
+    parts.append(_text(complex(left + width / 2, bottom - 24), key, f'font-size="12" fill="{_FAINT}"'))
     return "\n".join([*parts, "</svg>"])
 
 

@@ -60,21 +60,26 @@ def unstandardized(estimator: Estimator, implied: Implied) -> Estimates:
     return result + Estimates(rows, np.array([row.value for row in rows]), np.zeros((len(rows), gradient.shape[1])))
 
 
-def expected_values(estimator: Estimator, implied: Implied) -> tuple[Array, Array]:
-    """The intercepts and the means of all variables at the estimator's origin. Only continuous responses have one."""
-    model = implied.model
-    continuous = np.arange(len(model.ordinal), len(model.responses))
+def expected_values(estimator: Estimator, implied: Implied, point: Array) -> tuple[Array, Array, Array]:
+    """The intercepts, means and thresholds that reproduce the sample's locations where the predictors are `point`.
+
+    Only continuous responses have an intercept.
+    """
+    model, owners = implied.model, estimator.owners
+    continuous, is_cut = np.arange(len(model.ordinal), len(model.responses)), owners < len(model.ordinal)
+    moved = estimator.matrix[owners, len(model.responses) :] @ (point - estimator.origin)
     intercepts = np.zeros(len(model.number))
-    intercepts[model.is_predictor] = estimator.origin
-    gaps = estimator.locations[estimator.owners >= len(model.ordinal)] - implied.total[continuous] @ intercepts
+    intercepts[model.is_predictor] = point
+    gaps = (estimator.locations + moved)[~is_cut] - implied.total[continuous] @ intercepts
     intercepts[continuous] = np.linalg.solve(implied.total[np.ix_(continuous, continuous)], gaps)
-    return intercepts, implied.total @ intercepts
+    means = implied.total @ intercepts
+    return intercepts, means, (estimator.locations - moved + means[owners])[is_cut]
 
 
 def _locations(estimator: Estimator, implied: Implied, of_values: Array) -> Estimates:
     """The thresholds and intercepts that reproduce the sample's. The means m = T a change by T (da + dA m)."""
     model, owners, cells = implied.model, estimator.owners, implied.model.cells
-    intercepts, means = expected_values(estimator, implied)
+    intercepts, means, thresholds = expected_values(estimator, implied, estimator.origin)
     continuous, is_cut = np.arange(len(model.ordinal), len(model.responses)), owners < len(model.ordinal)
     of_locations = np.eye(len(owners), of_values.shape[1], len(implied.parameters))
     by_paths = implied.total[:, cells.row] * (cells.is_path * means[cells.column]) @ of_values
@@ -85,7 +90,7 @@ def _locations(estimator: Estimator, implied: Implied, of_values: Array) -> Esti
     ranks = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
     rows = [Relation(model.responses[at], "|", f"t{rank}", 0) for at, rank in zip(owners, ranks, strict=True)]
     rows[is_cut.sum() :] = [Relation(name, "~1", "", 0) for name in model.continuous]
-    values = np.append((estimator.locations + means[owners])[is_cut], intercepts[continuous])
+    values = np.append(thresholds, intercepts[continuous])
     return Estimates(rows, values, np.vstack([(of_locations + of_means[owners])[is_cut], of_intercepts]))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from common.errors import InputError
@@ -33,15 +34,18 @@ def sem(
     `std_lv` fixes each factor's (residual) variance to 1, rather than its first loading.
     """
     relations, definitions = syntax.read(model)
-    names = [ordered] if isinstance(ordered, str) else [] if ordered is None else ordered
-    if not isinstance(names, bool):
-        names = [column(data, name).name for name in names]
-    built = build(relations, names, std_lv)
+    built = build(relations, _ordinal_columns(ordered, data), std_lv)
     name = _choose(estimator, bool(built.ordinal), missing)
     sample = select(built, data, missing == "pairwise", cluster)
     robust = name == "MLR" or cluster is not None
     method = Wlsmv(built, sample) if name == "WLSMV" else MaximumLikelihood(built, sample, robust)
     return Solution(method, minimize(method), definitions)
+
+
+def _ordinal_columns(ordered: Sequence[str] | bool | None, data: pd.DataFrame) -> list[str] | bool:
+    if ordered is None or isinstance(ordered, bool | np.bool_):
+        return bool(ordered)
+    return [column(data, name).name for name in ([ordered] if isinstance(ordered, str) else ordered)]
 
 
 def _choose(estimator: str | None, any_ordinal: bool, missing: str) -> str:

@@ -10,7 +10,7 @@ from questionnaires.psychometrics.algebra import Array
 
 COLUMNS = ("OSA", "SSA", "EXP", "INT")
 ABOVE, BELOW = "SC", "PC"
-_ALONG = np.linspace(0, 1, 81)
+_ALONG, _FINE = np.linspace(0, 1, 81), np.linspace(0, 1, 600)
 _BENDS = (0, 0.12, -0.12, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7, 1, -1)
 
 Link = tuple[str, str]  # cause, outcome
@@ -22,8 +22,7 @@ class Box:
     size: complex
 
     def covers(self, points: Array, margin: complex = 0) -> Array:
-        offset, half = points - self.center, self.size / 2 + margin
-        return (np.abs(offset.real) < half.real) & (np.abs(offset.imag) < half.imag)
+        return _within(points - self.center, self.size / 2 + margin)
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def _tangle(centers: Mapping[str, complex], links: Sequence[Link], size: complex
     sides = [np.sign(((points - start[:, None]) * span.conj()).imag.round(3)) for points in (start, end)]
     straddles = sides[0] * sides[1] < 0
     along = start[:, None] + span * _ALONG[::4]
-    blocked = sum(Box(center, size).covers(along).any(axis=1).sum() for center in centers.values())
+    blocked = _within(along - np.array([*centers.values()])[:, None, None], size / 2).any(axis=2).sum()
     return (straddles & straddles.T).sum() / 2 + 2 * blocked + np.abs(span).sum() / (4 * size.real)
 
 
@@ -87,8 +86,10 @@ def route(boxes: Mapping[str, Box], labels: Mapping[Link, complex]) -> dict[Link
     arrows: dict[Link, Arrow] = {}
     for link in links * 3:
         others = [arrow for other, arrow in arrows.items() if other != link]
-        choices = [_with_label(points, cost, labels[link], boxes, others) for points, cost in options[link]]
-        arrows[link] = min(choices, key=lambda choice: choice[0])[1]
+        best = np.inf
+        for points, cost in options[link]:
+            if cost < best and (choice := _with_label(points, cost, labels[link], boxes, others))[0] < best:
+                best, arrows[link] = choice
     return arrows
 
 
@@ -105,10 +106,10 @@ def _curves(boxes: Mapping[str, Box], link: Link) -> list[tuple[Array, float]]:
         def at(along: Array, start: complex = start, span: complex = end - start, bend: float = bend) -> Array:
             return start + span * (along + 2j * bend * along * (1 - along))
 
-        fine = np.linspace(0, 1, 600)
-        outside = fine[~source.covers(at(fine), 1 + 1j) & ~target.covers(at(fine), 3 + 3j)]
+        whole = at(_FINE)
+        outside = _FINE[~source.covers(whole, 1 + 1j) & ~target.covers(whole, 3 + 3j)]
         points = at(outside[0] + (outside[-1] - outside[0]) * _ALONG)
-        blocked = sum(box.covers(points, 10 + 10j).any() for box in others)
+        blocked = _covered(others, points, 10 + 10j).any(axis=1).sum()
         curves.append((points, 200.0 * blocked + abs(bend) * abs(end - start) / 25 + 2 * abs(leave)))
     return sorted(curves, key=lambda curve: curve[1])[:12]
 
@@ -118,12 +119,22 @@ def _with_label(
 ) -> tuple[float, Arrow]:
     spots, label = points[8:-8:2], Box(0, size)
     costs = 4 * np.abs(_ALONG[8:-8:2] - 0.5) + 100 * label.covers(points[-1] - spots, 12 + 12j)
-    for box in [*boxes.values(), *(arrow.label for arrow in others)]:
-        costs += 100 * box.covers(spots, size / 2 + 3 + 3j)
+    taken = [arrow.label for arrow in others]
+    costs += 100 * _covered([*boxes.values(), *taken], spots, size / 2 + 3 + 3j).sum(axis=0)
     if others:
         lines = np.array([arrow.points for arrow in others])
         costs += 12 * label.covers(lines - spots[:, None, None], 4 + 4j).any(axis=2).sum(axis=1)
-        cost += 12 * sum(arrow.label.covers(points, 4 + 4j).any() for arrow in others)
-        cost += 0.6 * (np.abs(lines[:, ::2, None] - points[::2]) < 9).any(axis=1).sum()
+        cost += 12 * _covered(taken, points, 4 + 4j).any(axis=1).sum()
+        cost += 0.6 * Box(0, 16 + 16j).covers(lines[:, ::2, None] - points[::2]).any(axis=1).sum()
         cost += 6 * (np.abs(lines[:, -1] - points[-1]) < 12).sum()
     return cost + costs.min(), Arrow(points, Box(spots[costs.argmin()], size))
+
+
+def _covered(boxes: Sequence[Box], points: Array, margin: complex) -> Array:
+    """Boxes by points."""
+    centers, sizes = np.array([[box.center for box in boxes], [box.size for box in boxes]])[..., None]
+    return _within(points - centers, sizes / 2 + margin)
+
+
+def _within(offset: Array, half: Array | complex) -> Array:
+    return (np.abs(offset.real) < half.real) & (np.abs(offset.imag) < half.imag)

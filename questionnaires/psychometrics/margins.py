@@ -9,6 +9,8 @@ from questionnaires.psychometrics.algebra import Array, degenerate
 from questionnaires.psychometrics.errors import FitError
 
 FAR = 20.0  # stands for infinity on the standard normal scale
+SIDES = np.array([[-1.0], [1.0]])  # of a lower and an upper bound
+LAST_STEP = 3e-5  # of Newton's method; the error that it leaves is about its square
 
 
 @dataclass(frozen=True)
@@ -50,24 +52,24 @@ def ordered_probit(name: str, answers: Array, predictors: Array) -> Margin:
     # A missing answer lies between the two infinities, so it scores zero.
     infinite = np.array([category == 0, category == cuts]) | ~present
     gradient[infinite] = 0
-    offset = infinite * np.array([[-FAR], [FAR]])
+    offset = infinite * SIDES * FAR
     stacked = gradient.reshape(-1, gradient.shape[2])
 
     estimates = np.concatenate([ndtri(counts.cumsum()[:-1] / counts.sum()), np.zeros(predictors.shape[1])])
     for _ in range(40):
         bounds = gradient @ estimates + offset
-        pull = density(bounds) / between(*bounds) * [[-1], [1]]
+        pull = density(bounds) / between(*bounds) * SIDES
         scores = pull[0, :, None] * gradient[0] + pull[1, :, None] * gradient[1]
         products = scores.T @ scores
         try:
             step = np.linalg.solve(products + stacked.T * (pull * bounds).ravel() @ stacked, scores.sum(axis=0))
         except np.linalg.LinAlgError:
             break
-        if np.abs(step).max() < 1e-8:
+        if np.abs(step).max() < LAST_STEP:
             if np.diag(products).min() < 1e-9 or len(degenerate(products)):
                 break
-            influence = scores @ np.linalg.inv(products)
-            return Margin(estimates, influence, present, bounds, gradient, -pull.sum(axis=0), category)
+            influence, bounds = scores @ np.linalg.inv(products), bounds + gradient @ step
+            return Margin(estimates + step, influence, present, bounds, gradient, -pull.sum(axis=0), category)
         while (np.diff((estimates + step)[:cuts]) <= 0).any():
             step /= 2
         estimates = estimates + step

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from common.errors import suggest
-from questionnaires.psychometrics.algebra import Array, degenerate
+from questionnaires.psychometrics.algebra import Array, collinear
 from questionnaires.psychometrics.errors import FitError, listing
 from questionnaires.psychometrics.model import Model
 
@@ -49,11 +49,11 @@ def select(model: Model, data: pd.DataFrame, pairwise: bool, cluster: str | None
     values, notes = values[keep], []
     if len(values) < len(data):
         notes.append(f"{len(data) - len(values)} of {len(data)} rows are left out because of missing values.")
+    if len(data) and (empty := [model.observed[at] for at in np.flatnonzero(~present.any(axis=0))]):
+        raise FitError("too_few_rows", f"Too few rows: there are no values of {listing(empty)}.")
     if len(values) <= len(model.observed):
-        empty = [name for name, seen in zip(model.observed, present.any(axis=0), strict=True) if not seen]
-        cause = f"There are no values of {listing(empty)}." if empty and len(data) else " ".join(notes)
-        message = f"Too few rows: {len(values)} for {len(model.observed)} variables. {cause}"
-        raise FitError("too_few_rows", message.strip())
+        message = f"Too few rows: {len(values)} for {len(model.observed)} variables."
+        raise FitError("too_few_rows", " ".join([message, *notes]))
     require_variation(values, model.observed)
     require_independence(values[:, count:], model.predictors)
     notes += _category_notes(values, model.ordinal)
@@ -95,8 +95,7 @@ def require_variation(values: Array, names: Sequence[str]) -> None:
 
 
 def require_independence(values: Array, names: Sequence[str]) -> None:
-    centered = values - values.mean(axis=0)
-    if len(dependent := degenerate(centered.T @ centered)):
+    if len(dependent := collinear(values)):
         message = (
             f"The covariance matrix is not positive definite: {listing(names[at] for at in dependent)} "
             "determine each other. Leave one of them out."

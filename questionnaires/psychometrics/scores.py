@@ -17,9 +17,11 @@ def factor_scores(estimator: Estimator, implied: Implied) -> Array:
     model, sample, ordinal = implied.model, estimator.sample, len(implied.model.ordinal)
     if (np.diag(implied.residual) < 0).any():
         raise FitError("not_positive_definite", "A solution with a negative variance gives no factor scores.")
-    at_origin = expected_values(estimator, implied)[1]
-    means = at_origin + (sample.predictors - estimator.origin) @ implied.total[:, model.is_predictor].T
-    bounds = _bounds(estimator, at_origin)
+    # The model's slopes differ from the sample's, so locations taken at zero would be off for, say, a year of birth.
+    center = sample.predictors.mean(axis=0)
+    _, at_center, thresholds = expected_values(estimator, implied, center)
+    means = at_center + (sample.predictors - center) @ implied.total[:, model.is_predictor].T
+    bounds = _bounds(estimator, thresholds)
     scores = np.empty((sample.n, len(model.factors)))
     patterns, pattern = np.unique(~np.isnan(sample.responses[:, ordinal:]), axis=0, return_inverse=True)
     for number, present in enumerate(patterns):
@@ -33,11 +35,11 @@ def factor_scores(estimator: Estimator, implied: Implied) -> Array:
     return scores
 
 
-def _bounds(estimator: Estimator, means: Array) -> Array:
+def _bounds(estimator: Estimator, thresholds: Array) -> Array:
     """2 by rows by ordinal responses: the thresholds around each answer."""
     bounds = np.empty((2, estimator.sample.n, len(estimator.model.ordinal)))
     for at, answers in enumerate(estimator.sample.responses.T[: bounds.shape[2]]):
-        cuts = np.array([-np.inf, *(estimator.locations[estimator.owners == at] + means[at]), np.inf])
+        cuts = np.array([-np.inf, *thresholds[np.flatnonzero(estimator.owners == at)], np.inf])
         given = ~np.isnan(answers)
         category = np.unique(answers[given], return_inverse=True)[1]
         bounds[:, :, at] = [[-np.inf], [np.inf]]

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from questionnaires.psychometrics.algebra import Array, inverse
+from questionnaires.psychometrics.algebra import Array, collinear, inverse
 from questionnaires.psychometrics.correlations import correlate
+from questionnaires.psychometrics.errors import FitError, listing
 from questionnaires.psychometrics.estimator import ChiSquare, Estimator
 from questionnaires.psychometrics.implied import Implied
 from questionnaires.psychometrics.margins import linear, ordered_probit
 from questionnaires.psychometrics.model import Model
-from questionnaires.psychometrics.sample import Sample, require_independence
+from questionnaires.psychometrics.sample import Sample
 
 
 class Wlsmv(Estimator):
@@ -43,10 +44,10 @@ class Wlsmv(Estimator):
 
         margins, locations = [], []
         for at, (name, y) in enumerate(zip(model.responses, sample.responses.T, strict=True)):
-            if np.isnan(y).any():
-                require_independence(
-                    x[~np.isnan(y)], [f"{other} (where {name} is given)" for other in model.predictors]
-                )
+            if np.isnan(y).any() and len(tied := collinear(x[~np.isnan(y)])):
+                effects = listing(model.predictors[which] for which in tied)
+                message = f"Too few rows have '{name}' to estimate the effect of {effects} on it."
+                raise FitError("too_few_rows", f"{message} Was it asked in every condition?")
             mean, unit = (0.0, 1.0) if at < ordinal else (np.nanmean(y), np.nanstd(y))
             margin = ordered_probit(name, y, x) if at < ordinal else linear(name, (y - mean) / unit, x)
             # Estimates are in the first column and influences in the rest, because both are converted alike.

@@ -26,21 +26,21 @@ def reference(third_party, number):
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in SIMULATED.glob("cases/*")} - {"binary_mediator"}))
 def test_simulated_case_matches_lavaan(name):
-    case, data = simulated(name)
-    assert lavaan.differences(case, lavaan.fit(case, data)) == []
+    case, problem = simulated(name)
+    assert lavaan.differences(case, lavaan.fit(problem)) == []
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13])
 def test_reference_case_matches_lavaan(third_party, number):
-    case, data = reference(third_party, number)
-    solution = lavaan.fit(case, data)
+    case, problem = reference(third_party, number)
+    solution = lavaan.fit(problem)
     # Versions of lavaan disagree on the SRMR of ordinal models with predictors.
     assert lavaan.differences(case, solution, srmr=2e-3 if number in (4, 5, 7, 13) else 1e-4) == []
     assert bool(solution.warnings) == (number == 13)
 
 
 def test_binary_mediator_matches_lavaans_theta_parameterization():
-    case, data = simulated("binary_mediator")
+    case, (_, data, _) = simulated("binary_mediator")
     solution = sem(case["model"], data, ordered=case["options"]["ordered"])
 
     both = solution.parameters.merge(pd.DataFrame(case["parameters"]), on=["lhs", "op", "rhs"]).query(
@@ -54,7 +54,7 @@ def test_binary_mediator_matches_lavaans_theta_parameterization():
 
 def test_clustered_copies_of_rows_with_gaps_add_no_information():
     """lavaan 0.7-2 is no reference for clusters with pairwise deletion, so its unclustered result is."""
-    case, data = simulated("unclustered_gaps")
+    case, (_, data, _) = simulated("unclustered_gaps")
     copies = pd.concat([data] * 3).reset_index(names="row")
     solution = sem(case["model"], copies, ordered=True, missing="pairwise", cluster="row")
 
@@ -66,8 +66,8 @@ def test_clustered_copies_of_rows_with_gaps_add_no_information():
 
 @pytest.mark.parametrize("number", [1, 3, 6])
 def test_scale_quality_matches_psych_and_semtools(third_party, number):
-    case, data = reference(third_party, number)
-    quality, expected = scale_quality(lavaan.fit(case, data)), case["reliability"]
+    case, problem = reference(third_party, number)
+    quality, expected = scale_quality(lavaan.fit(problem)), case["reliability"]
 
     for scale in quality.scales.itertuples():
         theirs, items = expected["factors"][scale.factor], quality.items[quality.items.factor == scale.factor]
@@ -99,12 +99,12 @@ def test_simulated_mixed_model_matches_lmertest(name):
 
 
 def test_random_slope_reference_case_matches_lmertest(third_party):
-    case, data = reference(third_party, 11)
+    case, (_, data, _) = reference(third_party, 11)
     assert_matches_lmertest(mixed_model(data, "Reaction", ["Days"], "Subject", slopes=["Days"]), case)
 
 
 def test_small_study_reference_case_matches_lmertest(third_party):
-    case, data = reference(third_party, 12)
+    case, (_, data, _) = reference(third_party, 12)
     data["score"] = (data.pers1 + data.pers2 + data.pers3) / 3
     data["group"] = pd.Categorical(data.group, case["options"]["factor_levels"]["group"])
     assert_matches_lmertest(mixed_model(data, "score", ["group", "step", "target_songs"], "user"), case)

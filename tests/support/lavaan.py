@@ -1,36 +1,42 @@
 """Comparing a solution with what lavaan reported for the same model and data."""
 
 import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from questionnaires.psychometrics import sem
+from questionnaires.psychometrics import Solution, sem
+from tests.support.random_models import Problem
+
+Case = dict[str, Any]
 
 FIT = ["chisq", "df", "pvalue", "cfi", "tli", "rmsea", "rmsea.ci.lower", "rmsea.ci.upper", "rmsea.pvalue"]
 FIT += ["baseline.chisq", "baseline.df"]
 
 
-def load(path):
-    """A case and its data."""
+def load(path: Path) -> tuple[Case, Problem]:
+    """What R reported, and what it was given."""
     case = json.loads(path.read_text())
-    return case, pd.read_csv(path.parent.parent / case["data"])
+    return case, Problem(case["model"], pd.read_csv(path.parent.parent / case["data"]), case["options"])
 
 
-def fit(case, data):
-    return sem(case["model"], data, **{name.replace(".", "_"): value for name, value in case["options"].items()})
+def fit(problem: Problem) -> Solution:
+    return sem(problem.model, problem.data, **{name.replace(".", "_"): to for name, to in problem.options.items()})
 
 
-def frame(matrix):
+def frame(matrix: dict[str, list]) -> pd.DataFrame:
     return pd.DataFrame(matrix["values"], matrix["rows"], matrix["columns"])
 
 
-def key(row):
+def key(row: dict[str, Any]) -> tuple[str, str, str]:
     sides = sorted([row["lhs"], row["rhs"]]) if row["op"] == "~~" else [row["lhs"], row["rhs"]]
     return sides[0], row["op"], sides[1]
 
 
-def allowance(quantity, expected):
+def allowance(quantity: str, expected: float) -> float:
     if quantity in ("n", "npar") or quantity.removesuffix(".scaled").endswith("df"):
         return 0
     if quantity == "p" or "pvalue" in quantity:
@@ -42,7 +48,7 @@ def allowance(quantity, expected):
     return 1e-4 * max(1, abs(expected))
 
 
-def differences(case, solution, srmr=1e-4):
+def differences(case: Case, solution: Solution, srmr: float = 1e-4) -> list[str]:
     """A line for each number that is further from lavaan's than allowed."""
     return [
         f"{quantity} {where}: {ours} for {theirs}"
@@ -52,7 +58,7 @@ def differences(case, solution, srmr=1e-4):
     ]
 
 
-def _pairs(case, solution):
+def _pairs(case: Case, solution: Solution) -> Iterator[tuple[str, object, float, float | None]]:
     yield "n", "", solution.n, case["n"]
     names = [*FIT, *(f"{name}.scaled" for name in FIT), "chisq.scaling.factor", "npar", "srmr", "logl", "aic", "bic"]
     for name in names:

@@ -1,6 +1,6 @@
 # Simulates the data in data/ and writes what lavaan reports for them to cases/. They describe no real people.
 # Run from this folder with lavaan 0.7 or later: Rscript make_sem_cases.R
-suppressMessages({library(lavaan); library(jsonlite)})
+source("../../support/lavaan.R")
 
 keep <- function(data, name) {
   file <- sprintf("data/%s.csv", name)
@@ -23,30 +23,8 @@ with_gaps <- function(data, columns, share) {
 
 record <- function(name, file, model, ..., wald = NULL, indices = FALSE, scores = FALSE) {
   options <- list(...)
-  fit <- suppressWarnings(do.call("sem", c(list(model = model, data = read.csv(file)), options, bad.marker.crit = 0)))
-  stopifnot(lavInspect(fit, "converged"))
-  table <- parameterEstimates(fit, standardized = TRUE)
-  lookup <- function(other) other[match(paste(table$lhs, table$op, table$rhs), paste(other$lhs, other$op, other$rhs)), ]
-  moments <- Filter(is.matrix, unclass(lavInspect(fit, "sampstat")))
-  measures <- unclass(suppressWarnings(fitMeasures(fit)))
-  case <- list(
-    lavaan = format(packageVersion("lavaan")), data = file, model = model, options = options, n = nobs(fit),
-    fit = as.list(measures[grep("^(npar|chisq|df|pvalue|baseline|cfi|tli|rmsea|srmr$|logl|aic|bic$)", names(measures))]),
-    parameters = data.frame(
-      table[c("lhs", "op", "rhs", "est", "se")], p = table$pvalue, free = lookup(parTable(fit))$free > 0,
-      std_lv = table$std.lv, std_all = table$std.all, std_nox = if (is.null(table$std.nox)) NA else table$std.nox,
-      std_all_se = lookup(standardizedSolution(fit))$se, row.names = NULL),
-    r_squared = as.list(unclass(lavInspect(fit, "r2"))),
-    sample_statistics = lapply(moments, function(m) list(rows = I(rownames(m)), columns = I(colnames(m)), values = unclass(m))))
-  if (!is.null(wald)) {
-    test <- lavTestWald(fit, wald)
-    case$wald_tests <- list(list(constraints = wald, stat = test$stat, df = test$df, p = test$p.value))
-  }
-  if (indices) {
-    largest <- head(subset(modindices(fit, sort. = TRUE), !lhs %in% lavNames(fit, "ov.x")), 6)
-    case$largest_modification_indices <- data.frame(largest[c("lhs", "op", "rhs", "mi", "epc")], row.names = NULL)
-  }
-  if (scores) case$factor_scores <- as.list(as.data.frame(lavPredict(fit))[1:8, , drop = FALSE])
+  case <- c(list(data = file, model = model, options = options),
+            describe(fit_as_written(model, read.csv(file), options), wald, indices, scores))
   write_json(case, sprintf("cases/%s.json", name), auto_unbox = TRUE, digits = I(7), na = "null")
 }
 
