@@ -4,12 +4,14 @@ They compute the similarity 1 − δ, and give 0 for a pair of which either trac
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from recommender.engine.lines import Compressed, add_lines, entries, gather
 from recommender.engine.ranking import only, sample
 from recommender.engine.storage import Flags, Floats, Rows, Store
 
@@ -116,45 +118,54 @@ class Sparse:
         store.put(f"{name}.has", aspect.has)
         return True
 
+    @cached_property
+    def _company(self) -> float:
+        """How many tracks share a tag, a listener or a playlist, on average over the tracks that have it."""
+        sizes = np.diff(self.transposed.indptr).astype(float)
+        return float(sizes @ sizes / sizes.sum())
+
     def among(self, others: Rows | None) -> Adder:
         if others is None:
             return self._add_to_all
-        vectors, query = self.vectors[others], np.zeros(self.vectors.shape[1], np.float32)
+        transposed: Compressed = self.transposed
+        slots = None
+        if len(others) < 10 * self._company:  # then turning their vectors over costs less than it saves
+            transposed = self.vectors[others].tocsc()
+        else:
+            slots = np.zeros(len(self.has), np.int32)  # every other track adds to slot 0
+            slots[others] = np.arange(1, len(others) + 1)
+            own = slots[others].astype(np.intp)
 
         def add(rows: Rows, out: Floats) -> None:
-            for row, line in zip(rows, out, strict=True):
-                columns, values = entries(self.vectors, row)
-                query[columns] = values
-                line += vectors @ query
-                query[columns] = 0
+            sums = np.zeros((len(rows), len(others) + 1), np.float32)
+            columns, weights, counts = gather(self.vectors, rows)
+            targets, values, sizes = gather(transposed, columns)
+            targets = targets if slots is None else slots.take(targets)
+            if len(rows) > 1:
+                targets = targets + np.arange(0, sums.size, sums.shape[1]).repeat(counts).repeat(sizes)
+            np.add.at(sums.ravel(), targets, values * weights.repeat(sizes))
+            out += sums[:, :-1] if slots is None else sums.take(own, axis=1)
 
         return add
 
     def _add_to_all(self, rows: Rows, out: Floats) -> None:
-        if len(rows) > 8:  # one product costs more for each entry, but less for each row
-            out += (self.vectors[rows] @ self.transposed).toarray()
-            return
         for row, line in zip(rows, out, strict=True):
-            columns, values = entries(self.vectors, row)
-            line += self.transposed[columns].T @ values
+            add_lines(self.transposed, *entries(self.vectors, row), line)
 
     def total(self, rows: Rows, weights: Floats) -> Floats:
-        query = self.vectors[rows].T @ weights
-        columns = np.flatnonzero(query)
-        return self.transposed[columns].T @ query[columns]
+        query, sums = np.zeros(self.vectors.shape[1], np.float32), np.zeros(len(self.has), np.float32)
+        add_lines(self.vectors, rows, weights, query)
+        columns = np.flatnonzero(query != 0)
+        add_lines(self.transposed, columns, query[columns], sums)
+        return sums
 
     def nearest(self, rows: Rows) -> Floats:
-        best = np.zeros(len(self.has), np.float32)
+        best, line = np.zeros((2, len(self.has)), np.float32)
         for row in rows:
-            columns, values = entries(self.vectors, row)
-            np.maximum(best, self.transposed[columns].T @ values, out=best)
+            line.fill(0)
+            add_lines(self.transposed, *entries(self.vectors, row), line)
+            np.maximum(best, line, out=best)
         return only(best.clip(0, 1, out=best), self.has & self.has[rows].any())
-
-
-def entries(matrix: csr_array, row: int) -> tuple[NDArray[Any], Floats]:
-    """The columns and values in one row."""
-    own = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return matrix.indices[own], matrix.data[own]
 
 
 class Scalar:

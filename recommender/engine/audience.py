@@ -77,7 +77,7 @@ def levels(request: Request, measure: str) -> Floats:
 
 
 def on_log_scale(listeners: NDArray[Any]) -> Floats:
-    logs = np.log1p(listeners, dtype=np.float32)
+    logs = np.log(listeners + 1, dtype=np.float32)
     return logs / (logs.max() or 1)
 
 

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from common.errors import InputError
 from recommender.engine.index import Index
+from recommender.engine.lines import gather
 from recommender.engine.search import words
 from recommender.engine.storage import Flags, Rows
 
@@ -40,8 +41,8 @@ def distribution(index: Index, rows: Rows) -> NDArray[np.float64] | None:
     """Each genre's share of these tracks. A track with two genres counts half for each."""
     if index.genres is None:
         return None
-    own = index.genres[rows]
-    return _shares(np.bincount(own.indices, own.data, own.shape[1])) if own.nnz else None
+    numbers, parts, _ = gather(index.genres, rows)
+    return _shares(np.bincount(numbers, parts, index.genres.shape[1])) if len(numbers) else None
 
 
 def miscalibration(wanted: NDArray[Any], given: NDArray[Any]) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """A mix of aspects: the mean δ over those that both tracks have, and NaN if they share none."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -35,11 +35,14 @@ class Comparison:
         self.aspects, self.whole = mix.aspects, others is None
         self.size = mix.size if others is None else len(others)
         self.adders = [aspect.among(others) for aspect in mix.aspects]
-        self.has = [aspect.has if others is None else aspect.has[others] for aspect in mix.aspects]
+        self.has = [(each.has if others is None else each.has[others]).view(np.uint8) for each in mix.aspects]
 
     def distances(self, rows: Rows) -> Floats:
+        shared = np.zeros((len(rows), self.size), np.uint8)
+        for aspect, has in zip(self.aspects, self.has, strict=True):
+            shared += aspect.has[rows, None].view(np.uint8) * has
         with np.errstate(invalid="ignore"):
-            distances = 1 - self._sums(rows) / (self._owned(rows) @ self._has_as_numbers)
+            distances = 1 - self._sums(rows) / shared
         return distances.clip(0, 1, out=distances)
 
     def closeness(self, rows: Rows) -> Floats:
@@ -47,33 +50,22 @@ class Comparison:
         if self.whole and len(self.aspects) == 1:
             return self.aspects[0].nearest(rows)
         best = np.full(self.size, np.nan, np.float32)
-        groups: dict[tuple[float, ...], list[int]] = {}
-        for row, owned in zip(rows.tolist(), self._owned(rows).tolist(), strict=True):
-            groups.setdefault(tuple(owned), []).append(row)
+        groups: dict[tuple[bool, ...], list[int]] = {}
+        for row in rows.tolist():
+            groups.setdefault(tuple(aspect.has[row] for aspect in self.aspects), []).append(row)
+        step = max(1, BATCH_CELLS // max(self.size, 1))
         for pattern, group in groups.items():  # rows with the same aspects share their divisor
             shared = np.zeros(self.size, np.uint8)
-            for has, owns in zip(self.has, pattern, strict=True):
-                if owns:
-                    shared += has
-            for sums in self.batches(np.array(group)):
+            for has in compress(self.has, pattern):
+                shared += has
+            for start in range(0, len(group), step):
+                highest = self._sums(np.array(group[start : start + step])).max(axis=0)
                 with np.errstate(invalid="ignore"):
-                    np.fmax(best, sums.max(axis=0) / shared, out=best)
+                    np.fmax(best, np.divide(highest, shared, out=highest), out=best)
         return best.clip(0, 1, out=best)
-
-    def batches(self, rows: Rows) -> Iterator[Floats]:
-        """The similarities summed over the aspects, for a few rows at a time."""
-        step = max(1, BATCH_CELLS // max(self.size, 1))
-        return (self._sums(rows[start : start + step]) for start in range(0, len(rows), step))
 
     def _sums(self, rows: Rows) -> Floats:
         sums = np.zeros((len(rows), self.size), np.float32)
         for add in self.adders:
             add(rows, sums)
         return sums
-
-    def _owned(self, rows: Rows) -> Floats:
-        return np.array([aspect.has[rows] for aspect in self.aspects], np.float32).reshape(len(self.has), len(rows)).T
-
-    @cached_property
-    def _has_as_numbers(self) -> Floats:
-        return np.array(self.has, np.float32).reshape(len(self.has), self.size)

@@ -1,5 +1,6 @@
 """Small operations on scores, in which NaN stands for unknown."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,27 +14,19 @@ SAMPLE = 20_000
 
 
 def top(scores: NDArray[Any], count: int) -> Rows:
-    """The rows of the highest scores, best first and ties by row. NaN is never among them."""
-    stride = len(scores) // SAMPLE
-    if stride > 2 and count < len(scores) // 10:  # a sample gives a cut that spares sorting most of the scores
-        rows = np.flatnonzero(scores >= _highest(scores[::stride], 2 * count // stride + 10))
-        if len(rows) >= count:
-            return rows[_top(scores[rows], count)]
-    return _top(scores, count)
-
-
-def _top(scores: NDArray[Any], count: int) -> Rows:
-    cut = _highest(scores, count)
-    if np.isnan(cut):
+    """The rows of the highest scores in single precision, best first and ties by row. NaN is never among them."""
+    # A sample gives a cut that spares sorting most of the scores.
+    stride = max(1, math.isqrt(len(scores)) // 8)
+    some, rank = scores[::stride], 3 * count // (2 * stride) + 8
+    some = np.sort(some[~np.isnan(some)])
+    if len(some) < rank or len(rows := np.flatnonzero(scores >= some[-rank])) < count:
         rows = np.flatnonzero(~np.isnan(scores))
-    else:
-        above = np.flatnonzero(scores > cut)
-        rows = np.concatenate([above, np.flatnonzero(scores == cut)[: count - len(above)]])
-    return rows[np.argsort(-scores[rows], kind="stable")]
-
-
-def _highest(scores: NDArray[Any], rank: int) -> Any:
-    return -np.partition(-scores, rank - 1)[rank - 1] if 0 < rank <= len(scores) else np.nan
+    # One integer holds both score and row, since integers sort many times faster than a stable argsort does.
+    bits = np.subtract(0, scores[rows], dtype=np.float32).view(np.int32)
+    keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64) << 32 | rows
+    if len(keys) > 4 * count:
+        keys = np.partition(keys, count)[:count]
+    return np.sort(keys)[:count] & 0xFFFFFFFF
 
 
 def strongest(lines: Iterable[Floats], count: int, width: int) -> csr_array:
@@ -57,12 +50,13 @@ def only(scores: Floats, flags: Flags) -> Floats:
 def scaled(values: NDArray[Any]) -> NDArray[Any]:
     """From 0 to 1, with 0 for the unknown."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return np.fmax((values - low) / (high - low), 0) if high > low else np.zeros(len(values), values.dtype)
+    zeros = np.zeros(len(values), values.dtype)  # fmax is vectorized only against an array
+    return np.fmax((values - low) / (high - low), zeros, out=zeros) if high > low else zeros
 
 
 def known_mean(values: NDArray[Any]) -> float | None:
     known = values[~np.isnan(values)]
-    return float(known.mean(dtype=np.float64)) if len(known) else None
+    return float(np.add.reduce(known, dtype=np.float64) / len(known)) if len(known) else None
 
 
 def pair_mean(distances: Floats) -> float | None:

@@ -1,5 +1,6 @@
 """Choosing the list from the pool, which is sorted by relevance. Lists here are places in the pool."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -69,7 +70,7 @@ def greedy(
 
     Relevance, min-max scaled over the pool, has the weight that the criteria leave: 1 − λ for one of them.
     """
-    merit = np.prod([1 - criterion.weight for criterion in criteria]) * scaled(scores)
+    merit = math.prod(1 - criterion.weight for criterion in criteria) * scaled(scores)
     chosen: dict[int, str] = {}
     while len(taken := list(chosen)) < length:
         allowed = quotas.open_places(rules, taken, len(pool))
@@ -81,8 +82,9 @@ def greedy(
             allowed &= quota(taken)
         if taken and criteria and allowed.any():
             gains = {criterion.term: criterion.weight * criterion.gain(taken) for criterion in criteria}
-            total = np.where(allowed, merit + sum(gains.values()), -np.inf)
-            tied = np.flatnonzero(total == total.max())
+            total = sum(gains.values(), merit)
+            total[~allowed] = -np.inf
+            tied = (total == total.max()).nonzero()[0]
             best = int(tied[pool[tied].argmin()])
             term = max(gains, key=lambda name: gains[name][best] - gains[name][first])
         chosen[best] = term
@@ -92,11 +94,11 @@ def greedy(
 def _variety(pool: Rows, mix: Mix) -> Callable[[list[int]], NDArray[Any]]:
     """The mean δ to the tracks taken. A track with no known δ gets no credit for variety."""
     comparison, counted = mix.among(pool), set[int]()
-    total, count = np.zeros(len(pool)), np.zeros(len(pool))
+    total, count, zeros = np.zeros((3, len(pool)), np.float32)
 
     def gain(taken: list[int]) -> NDArray[Any]:
         for distances in comparison.distances(pool[[place for place in taken if place not in counted]]):
-            np.add(total, np.fmax(distances, 0), out=total)
+            np.add(total, np.fmax(distances, zeros), out=total)
             np.add(count, ~np.isnan(distances), out=count)
         counted.update(taken)
         with np.errstate(invalid="ignore"):

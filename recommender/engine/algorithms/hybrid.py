@@ -12,8 +12,9 @@ from common.documents import Schema
 from recommender.engine import blending
 from recommender.engine.algorithms import ease
 from recommender.engine.algorithms.item_knn import ItemKnn
-from recommender.engine.aspects import Sparse, entries
+from recommender.engine.aspects import Sparse
 from recommender.engine.index import Index
+from recommender.engine.lines import entries
 from recommender.engine.mix import Mix
 from recommender.engine.ranking import top
 from recommender.engine.reasons import Blend, Reason, weighted_sum

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from common.documents import Schema
 from recommender.engine import search
-from recommender.engine.aspects import entries
 from recommender.engine.index import Index
+from recommender.engine.lines import entries
 from recommender.engine.mix import Mix
 from recommender.engine.ranking import only
 from recommender.engine.scoring import Algorithm, NoList, Request

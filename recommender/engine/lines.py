@@ -1,0 +1,44 @@
+"""Reading lines of compressed sparse matrices. scipy's indexing costs 0.1 ms a call, and a list makes dozens."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
+
+from recommender.engine.storage import Floats
+
+Compressed = csr_array | csc_array
+"""Its lines are the rows of the one, and the columns of the other."""
+FEW = 4
+
+
+def entries(matrix: Compressed, line: int) -> tuple[NDArray[Any], Floats]:
+    """The places and values in one line."""
+    own = slice(matrix.indptr[line], matrix.indptr[line + 1])
+    return matrix.indices[own], matrix.data[own]
+
+
+def gather(matrix: Compressed, lines: NDArray[Any]) -> tuple[NDArray[Any], Floats, NDArray[Any]]:
+    """The places and values in these lines, one line after the other, and how many each has."""
+    if 0 < len(lines) <= FEW:
+        places, values = zip(*(entries(matrix, line) for line in lines.tolist()), strict=True)
+        return np.concatenate(places), np.concatenate(values), np.array([*map(len, places)])
+    ends = matrix.indptr[1:].take(lines)
+    sizes = ends - matrix.indptr.take(lines)
+    stored = (ends - sizes.cumsum()).repeat(sizes)
+    stored += np.arange(len(stored))
+    return matrix.indices.take(stored), matrix.data.take(stored), sizes
+
+
+def add_lines(matrix: csr_array, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
+    """Add the weighted sum of these lines to `out`."""
+    if len(lines) <= FEW:
+        for line, weight in zip(lines.tolist(), weights, strict=True):
+            places, values = entries(matrix, line)
+            np.add.at(out, places, weight * values)
+    elif np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines]) > len(out) / 4:  # here scipy's speed repays its cost
+        out += matrix[lines].T @ weights
+    else:
+        places, values, sizes = gather(matrix, lines)
+        np.add.at(out, places, values * weights.repeat(sizes))
