@@ -14,7 +14,7 @@ from recommender.engine.index import Index
 from recommender.engine.ranking import filled
 from recommender.engine.reasons import UNEXPLAINED, Reason
 from recommender.engine.scoring import NEEDS_POPULARITY, Request
-from recommender.engine.storage import Floats
+from recommender.engine.storage import Floats, Rows
 
 Measure = Literal["popularity", "hotness", "artist_popularity", "artist_hotness"]
 NEEDS_COUNTRIES = "It needs the listeners' countries. Import listens with a 'country' column."
@@ -55,6 +55,12 @@ def lacks(index: Index, settings: Any, measures: Iterable[str]) -> str | None:
 
 def counts(request: Request, measure: str) -> Floats:
     """Listeners for each track or, without listens, its popularity score. An artist's are those of its tracks."""
+    if measure not in request.notes:
+        request.notes[measure] = _counts(request, measure)
+    return request.notes[measure]
+
+
+def _counts(request: Request, measure: str) -> Floats:
     index, weights = request.index, _weights(request)
     if not index.listener_count:
         own = np.array(index.attribute("popularity"), np.float32)
@@ -73,30 +79,22 @@ def levels(request: Request, measure: str) -> Floats:
     index = request.index
     if not index.listener_count and index.popularity is not None:
         return _artist_means(index, index.popularity) if measure.startswith("artist") else index.popularity
-    return on_log_scale(counts(request, measure))
-
-
-def on_log_scale(listeners: NDArray[Any]) -> Floats:
-    logs = np.log(listeners + 1, dtype=np.float32)
+    logs = np.log(counts(request, measure) + 1)
     return logs / (logs.max() or 1)
 
 
-def reason(request: Request, measure: str, high: bool = True) -> Reason:
+def reasons(request: Request, measure: str, rows: Rows, high: bool = True) -> list[Reason]:
+    """That these tracks stand high, or low, in this measure."""
     whose = "artist" if measure.startswith("artist") else ""
-    if measure.endswith("hotness"):
-        return Reason("hot" if high else "quiet", whose)
-    if high and not whose and _weights(request) is not None:
-        if _region(request.index, request.settings.region) is not None:
-            return Reason("regional", request.settings.region.upper())
-        return Reason("similar_people")
-    return Reason("popular" if high else "obscure", whose)
-
-
-def reasons(request: Request, measure: str, counted: Floats) -> list[Reason]:
-    """For tracks with these `counts`. One that only those outside the audience have heard is just popular."""
-    inside = reason(request, measure)
-    outside = Reason("popular") if inside.term in ("regional", "similar_people") else inside
-    return [inside if count >= 1 else outside if count > 0 else UNEXPLAINED for count in counted]
+    terms = ("quiet", "hot") if measure.endswith("hotness") else ("obscure", "popular")
+    general = special = Reason(terms[high], whose)
+    if not high:
+        return [general] * len(rows)
+    if measure == "popularity" and _weights(request) is not None:
+        in_region = _region(request.index, request.settings.region) is not None
+        special = Reason("regional", request.settings.region.upper()) if in_region else Reason("similar_people")
+    # Below 1, a track was heard only by those outside the audience.
+    return [special if count >= 1 else general if count > 0 else UNEXPLAINED for count in counts(request, measure)[rows]]
 
 
 def _weights(request: Request) -> Floats | None:

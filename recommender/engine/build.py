@@ -46,8 +46,6 @@ class Columns:
     """Listeners by tracks."""
     genres: Sequence[Sequence[str]] | None = None
     """Those of a track's tags that are genres."""
-    ratings: csr_array | None = None
-    """Shaped like `plays`."""
     dated: Dated | None = None
     listener_countries: Sequence[str] | None = None
     """For each row of `plays`, an ISO 3166 alpha-2 code, or nothing."""
@@ -69,6 +67,7 @@ def build_index(parent: Path, columns: Columns, algorithms: Iterable[str] | None
     with staging(parent) as folder:
         store = Store(folder)
         _write_tracks(store, columns, len(ids))
+        _write_groups(store, columns, len(ids))
         _write_popularity(store, columns, len(ids))
         _write_listeners(store, columns)
         _write_genres(store, columns)
@@ -100,10 +99,14 @@ def _write_tracks(store: Store, columns: Columns, size: int) -> None:
         store.put(f"attribute.{number}", columns.attributes[name].astype(np.float32))
     percentiles = [np.nanpercentile(columns.attributes[name], np.arange(101)) for name in store.facts["attributes"]]
     store.put("attribute.percentiles", np.array(percentiles, np.float32))
-    artists, albums = (columns.texts.get(name, [""] * size) for name in ("artist", "album"))
+
+
+def _write_groups(store: Store, columns: Columns, size: int) -> None:
+    """A code below `size` for each track's artist, album and song. A track without one has a code to itself."""
+    artists, albums, titles = (columns.texts.get(name, [""] * size) for name in ("artist", "album", "title"))
     # Two artists' "Greatest Hits" are two albums.
-    albums = [album and f"{artist}\0{album}" for artist, album in zip(artists, albums, strict=True)]
-    for name, texts in (("artists", artists), ("albums", albums)):
+    albums, songs = ([own and f"{by}\0{own}" for by, own in zip(artists, of, strict=True)] for of in (albums, titles))
+    for name, texts in (("artists", artists), ("albums", albums), ("songs", songs)):
         codes = _codes(texts)
         unknown = np.isnan(codes)
         codes[unknown] = size - 1 - np.arange(unknown.sum())

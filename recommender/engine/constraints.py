@@ -30,9 +30,10 @@ def allowed(request: Request, showable_only: bool) -> Flags:
     flags = np.ones(index.size, bool) if flags is None else flags
     if showable_only and index.showable is not None:
         flags &= index.showable
-    for name, groups in (("same_artist", index.artists), ("same_album", index.albums)):
-        if name in settings.skip:
-            flags &= ~np.isin(groups, groups[request.seeds])
+    for name in set(settings.skip) - {"known"}:
+        groups, others = index.store.array(f"{name.removeprefix('same_')}s"), np.ones(index.size, bool)
+        others[groups[request.seeds]] = False
+        flags &= others.take(groups)
     if "known" in settings.skip:
         flags[request.known] = False
     flags[index.rows(request.profile.exclude)] = False

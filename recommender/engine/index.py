@@ -54,8 +54,6 @@ class Index:
         self.has_audio: bool = store.facts["with_audio"] > 0
         self.listener_count: int = store.facts["listeners"]
         self.artists: Rows = store.array("artists")
-        """A code for each track's artist, below `size`. A track without one has its own. Albums likewise."""
-        self.albums: Rows = store.array("albums")
         self.heard = store.sparse("heard")
         """Listeners by tracks: 1 for a track that the listener has played."""
         self.find = lru_cache(maxsize=50_000)(self._find)

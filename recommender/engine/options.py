@@ -43,8 +43,8 @@ class PipelineOptions(Schema):
     genres: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = Field(
         (), description="Allow only tracks with one of these genres."
     )
-    skip: tuple[Literal["same_artist", "same_album", "known"], ...] = Field(
-        (), description="Leave out tracks by a seed's artist, from a seed's album, or that the person knows."
+    skip: tuple[Literal["same_artist", "same_album", "same_song", "known"], ...] = Field(
+        (), description="Leave out tracks by a seed's artist or from a seed's album, copies of a song, or known tracks."
     )
 
     pool: int | None = Field(

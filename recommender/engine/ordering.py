@@ -19,7 +19,7 @@ Preference = Callable[[list[int], list[int]], list[int]]
 def order(request: Request, rows: Rows, mix: Mix) -> list[int]:
     settings = request.settings
     artists = request.index.artists[rows].tolist()
-    if settings.order == "smooth" or settings.shape == "circle":
+    if settings.order == "smooth" or settings.shape != "open":
         return _smooth(request, rows, mix, artists)
     places = request.rng.permutation(len(rows)).tolist() if settings.order == "shuffled" else list(range(len(rows)))
     return _arrange(places, lambda played, left: left, artists, settings.artist_gap)

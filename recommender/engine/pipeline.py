@@ -34,8 +34,6 @@ class Scored:
     """NaN for the tracks that cannot be recommended."""
     unconstrained: Floats
     """The same before the constraints."""
-    own: Floats
-    """The algorithm's, before targets too."""
     familiar: Rows
     """The known tracks that are within the constraints."""
     low: float
@@ -76,7 +74,7 @@ class Recommendation:
         def by_term(term: Reason, rows: Rows) -> list[Reason]:
             if term != targets.RELEVANCE:
                 return [term] * len(rows)
-            return ALGORITHMS[request.settings.algorithm].explain(request, rows, self.scored.own[rows])
+            return ALGORITHMS[request.settings.algorithm].explain(request, rows)
 
         reasons = blend.explain(self.rows, by_term) if blend else by_term(targets.RELEVANCE, self.rows)
         return [Reason(term) if term else reason for term, reason in zip(self.terms, reasons, strict=True)]
@@ -133,7 +131,7 @@ def score(
         unconstrained = blend.score()
         scores = only(unconstrained, allowed)
         low, high = _range(scores)
-    return Scored(request, scores, unconstrained, own, familiar, low, high, blend)
+    return Scored(request, scores, unconstrained, familiar, low, high, blend)
 
 
 def _choose(scored: Scored, mix: Mix) -> tuple[Rows, list[str]]:
@@ -174,7 +172,7 @@ def _pool(scored: Scored, size: int) -> Rows:
 
 
 def _reranks(settings: Any) -> bool:
-    by_quota = settings.artist_gap > 1 or settings.max_minutes
+    by_quota = settings.artist_gap > 1 or settings.max_minutes or "same_song" in settings.skip
     return bool(settings.diversify or settings.calibrate or settings.target_diversity is not None or by_quota)
 
 

@@ -23,6 +23,8 @@ def of(request: Request, pool: Rows) -> list[Quota]:
         if settings.shape == "continuation":
             fresh = ~np.isin(index.artists[pool], index.artists[request.chosen[1 - settings.artist_gap :]])
             quotas.append(lambda taken: fresh)
+    if "same_song" in settings.skip:
+        quotas.append(spaced(index.store.array("songs")[pool], settings.length, settings.length))
     if settings.familiar is not None:
         quotas.append(exactly(np.isin(pool, request.known), familiar_count(settings)))
     if settings.max_minutes and (durations := index.attribute("duration")) is not None:

@@ -51,7 +51,7 @@ def _lacking(settings: PipelineOptions, index: Index, mix: Mix) -> Iterator[tupl
         compares = {
             "diversify": settings.diversify,
             "target_diversity": settings.target_diversity is not None,
-            "shape": settings.shape in ("path", "circle"),
+            "shape": settings.shape != "open",
             "order": settings.order == "smooth",
         }
         for key in filter(compares.get, compares):
@@ -83,8 +83,8 @@ def _contradictions(settings: PipelineOptions) -> Iterator[tuple[str, str]]:
         yield "length", f"target_diversity works on lists of 2 to {MAX_TARGET_LENGTH} tracks."
     if active["a path"] and (settings.length < 3 or len(set(settings.seeds)) == 1):
         yield "shape", "A path needs two seeds, and a length of at least 3, since it includes both ends."
-    if settings.shape == "circle" and settings.order == "shuffled":
-        yield "order", "A circle is always in smooth order. Remove 'order'."
+    if settings.shape in ("circle", "continuation") and settings.order == "shuffled":
+        yield "order", f"A {settings.shape} is always in smooth order. Remove 'order'."
     if settings.familiar and "known" in settings.skip:
         yield "familiar", "Known tracks cannot be both skipped and a share of the list. Remove one of the two."
     for name in settings.targets.keys() & settings.target_percentiles.keys():

@@ -21,7 +21,7 @@ class Stuck(NoList):
 
     def __init__(self, found: int, length: int) -> None:
         super().__init__(
-            f"Only {found} of {length} tracks could be found within artist_gap, familiar and max_minutes. "
+            f"Only {found} of {length} tracks could be found within artist_gap, skip, familiar and max_minutes. "
             "Relax them, or raise 'pool'."
         )
 

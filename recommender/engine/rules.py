@@ -31,7 +31,7 @@ class Rule(Schema):
             return None
         if self.map is None:
             return given
-        points = sorted((_number(key), _number(value)) for key, value in self.map.items())
+        points = sorted((_number(key), math.nan if isinstance(to, str) else to) for key, to in self.map.items())
         if not np.isnan([*points, (_number(given), 0)]).any():
             return float(np.interp(_number(given), *np.transpose(points)))
         return self.map.get(f"{given:g}" if isinstance(given, float) else str(given))

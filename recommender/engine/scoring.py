@@ -93,7 +93,7 @@ class Algorithm:
         """A new array with a score per track. Higher is better, and NaN cannot be recommended."""
         raise NotImplementedError
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
         """Why each of these tracks has its score. `score` has run on this request."""
         return [Reason(self.term)] * len(rows)
 

@@ -93,7 +93,7 @@ def needs_seeds(settings: Settings) -> int:
         return 0
     if settings.shape == "path":
         return 2
-    by_options = settings.calibrate or settings.shape == "continuation" or {*settings.skip} - {"known"}
+    by_options = settings.calibrate or settings.shape == "continuation" or {*settings.skip} - {"known", "same_song"}
     by_rules = any(rule.value == MAINSTREAMINESS for rule in settings.adapt)
     return int(bool(ALGORITHMS[settings.algorithm].needs_seeds or by_options or by_rules))
 

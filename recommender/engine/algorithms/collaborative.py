@@ -31,7 +31,7 @@ class Collaborative(Algorithm):
             raise NoList("Nobody has listened to any of the seeds. 'hybrid' and 'content' can start from such tracks.")
         return self.total(request)
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
         """The seed that adds the most, if the two tracks do share a listener."""
         own, weights = request.taste
         added = (self.links(request, rows) * weights[:, None])[weights > 0]

@@ -37,7 +37,7 @@ class Content(Algorithm):
             scores -= AVERSION * filled(everything.closeness(rows[weights < 0]))
         return scores
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
         return nearest_seeds(request, _mix(request), rows)
 
 

@@ -67,10 +67,10 @@ class Hybrid(Algorithm):
         blend = request.notes["blend"] = Blend(terms, weighted_sum({term: weights[term.detail] for term in terms}))
         return blend.score()
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
         def by_part(part: Reason, own: Rows) -> list[Reason]:
             if part.detail in _COLLABORATIVE:
-                return _COLLABORATIVE[part.detail].explain(request, own, scores)
+                return _COLLABORATIVE[part.detail].explain(request, own)
             return nearest_seeds(request, request.index.mix([part.detail]), own)
 
         return request.notes["blend"].explain(rows, by_part)

@@ -29,5 +29,5 @@ class Popular(Algorithm):
     def score(self, request: Request) -> Floats:
         return audience.counts(request, request.settings.popular_by)
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
-        return audience.reasons(request, request.settings.popular_by, scores)
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
+        return audience.reasons(request, request.settings.popular_by, rows)

@@ -61,7 +61,7 @@ class Serendipity(Algorithm):
         request.notes.update(blend=blend, weights=weights)
         return blend.score()
 
-    def explain(self, request: Request, rows: Rows, scores: Floats) -> list[Reason]:
+    def explain(self, request: Request, rows: Rows) -> list[Reason]:
         def by_term(term: Reason, own: Rows) -> list[Reason]:
             if term.term == "similar":
                 return nearest_seeds(request, request.index.mix([term.detail]), own)
@@ -70,7 +70,7 @@ class Serendipity(Algorithm):
             low = request.notes["weights"][term] < 0
             if term.detail in _OPPOSITES:
                 return [Reason(_OPPOSITES[term.detail][low])] * len(own)
-            return [audience.reason(request, term.detail, not low)] * len(own)
+            return audience.reasons(request, term.detail, own, not low)
 
         return request.notes["blend"].explain(rows, by_term)
 
