@@ -6,7 +6,7 @@ Deciding may take a pass over the column, so it waits for the first value that d
 import math
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from dateutil import parser
@@ -19,6 +19,7 @@ _EITHER_MARK = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _EITHER_ORDER = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?\d{2,4}(?!\d)")
 _SHORT_YEAR = re.compile(r"(?:\d{1,2}[./-]\d{1,2}[./-]|(?:\d{1,2}[ -])?[^\W\d]{3,}[ -])(\d\d)(?: \d+:.*)?")
 _GROUPING = str.maketrans({" ": "", "\u00a0": "", "\u202f": "", "'": "", "’": "", "−": "-"})
+_DAY_NUMBER = re.compile(r"([1-5]\d{4})([.,]\d+)?")  # a spreadsheet's date, shown as a number
 _UNIX = re.compile(r"\d{9,13}(\.\d*)?")
 
 
@@ -26,9 +27,15 @@ class BadCell(InputError):
     """One cell cannot be read. Any other `InputError` from a reader concerns its whole column."""
 
 
-def number_reader(values: Iterable[str], column: str, whole: bool = False) -> Callable[[str], float | None]:
-    """A reader for one column's numbers. In a column of `whole` numbers, 1,234 and 1.234 are thousands."""
-    decimal_mark = cache(lambda: _decimal_mark(values, column, whole))
+def number_reader(
+    values: Iterable[str], column: str, beside: Iterable[str] = (), whole: bool = False
+) -> Callable[[str], float | None]:
+    """A reader for one column's numbers.
+
+    Where it has only the likes of 1,234 or 1.234, the numbers `beside` it in the table decide. In a column of `whole`
+    numbers, those are thousands.
+    """
+    decimal_mark = cache(lambda: _decimal_mark(values, beside, column, whole))
 
     def read(value: str) -> float | None:
         try:
@@ -51,14 +58,22 @@ def number_reader(values: Iterable[str], column: str, whole: bool = False) -> Ca
     return read
 
 
-def _decimal_mark(values: Iterable[str], column: str, whole: bool) -> str:
+def _shown_mark(value: str) -> str | None:
+    """The decimal mark, if this value leaves no doubt of it."""
+    if _EITHER_MARK.fullmatch(value) or not NUMBER.fullmatch(value) or not (marks := re.findall(r"[.,]", value)):
+        return None
+    return {".": ",", ",": "."}[marks[-1]] if marks.count(marks[-1]) > 1 else marks[-1]
+
+
+def _decimal_mark(values: Iterable[str], beside: Iterable[str], column: str, whole: bool) -> str:
     doubtful = ""
     for value in values:
         if _EITHER_MARK.fullmatch(value):
             doubtful = value if "," in value or not doubtful else doubtful
-        elif (marks := re.findall(r"[.,]", value)) and NUMBER.fullmatch(value):
-            grouped = marks.count(marks[-1]) > 1
-            return {".": ",", ",": "."}[marks[-1]] if grouped else marks[-1]
+        elif mark := _shown_mark(value):
+            return mark
+    if not whole and len(marks := {*map(_shown_mark, beside)} - {None}) == 1:
+        return str(marks.pop())
     if whole and "." in doubtful:
         return ","
     if not whole and "," in doubtful:
@@ -69,9 +84,9 @@ def _decimal_mark(values: Iterable[str], column: str, whole: bool) -> str:
     return "."
 
 
-def seconds_reader(values: Iterable[str], column: str) -> Callable[[str], float | None]:
+def seconds_reader(values: Iterable[str], column: str, beside: Iterable[str] = ()) -> Callable[[str], float | None]:
     """A reader for lengths of time: seconds, or a clock's 3:45 and 1:03:45."""
-    number = number_reader(values, column)
+    number = number_reader(values, column, beside)
 
     def read(value: str) -> float | None:
         if ":" not in value or not (match := re.fullmatch(r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", value)):
@@ -95,7 +110,8 @@ def time_reader(values: Iterable[str], column: str) -> Callable[[str], datetime 
         try:
             time = _time(value, first)
         except (ValueError, OverflowError):
-            raise BadCell(f"'{value}' in the column '{column}' is not a date") from None
+            advice = "; in a spreadsheet, format the column as dates" if _DAY_NUMBER.fullmatch(value) else ""
+            raise BadCell(f"'{value}' in the column '{column}' is not a date{advice}") from None
         return time if time.tzinfo else time.replace(tzinfo=UTC)
 
     return read
@@ -141,6 +157,8 @@ def _zone(name: str | None, offset: int | None) -> int:
 
 def year_of(value: str) -> int | None:
     """The year in a date of any spelling. Two digits mean the latest such year that has begun."""
+    if match := _DAY_NUMBER.fullmatch(value):
+        return (datetime(1899, 12, 30) + timedelta(int(match[1]))).year
     if match := re.search(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)", value):
         return int(match[1])
     if match := _SHORT_YEAR.fullmatch(value):

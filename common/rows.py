@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from common.encoding import detect
 from common.errors import InputError
@@ -35,19 +35,31 @@ def readers(path: Path) -> list[Callable[[], Rows]]:
         check_archive(path)
         return [partial(_sheet_rows, path)]
     with path.open("rb") as file:
-        encoding = detect(file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), path.name).encoding
+        sample = file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)
+        sample += b"\0" * (file.read(1) == b"\0")  # the other half of a line end in UTF-16
+    encoding = detect(sample, path.name).encoding
     return [partial(_text_rows, path, encoding, separator) for separator in SEPARATORS]
+
+
+def table_name(path: Path) -> str:
+    """For messages, which so tell of sheets that go unread."""
+    if path.suffix.lower() != ".xlsx":
+        return path.name
+    sheets = sum(member.filename.startswith("xl/worksheets/sheet") for member in _members(path))
+    return f"{path.name} (first sheet only)" if sheets > 1 else path.name
+
+
+def _members(path: Path) -> list[ZipInfo]:
+    try:
+        with ZipFile(path) as archive:
+            return archive.infolist()
+    except BadZipFile:
+        return []  # Reading it will say what it should have been.
 
 
 def check_archive(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
     """Refuse a ZIP file or a workbook that is too large. Python unpacks no more of a member than its stated size."""
-    if not is_zipfile(path):
-        return
-    try:
-        with ZipFile(path) as archive:
-            members = archive.infolist()
-    except BadZipFile as error:
-        raise InputError(f"{path.name} cannot be unpacked: it is damaged.") from error
+    members = _members(path)
     if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > limit:
         raise InputError(
             f"{path.name} unpacks to more than the limit of {limit // 10**6:,} MB or {MAX_MEMBERS:,} files."

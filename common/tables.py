@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from common.errors import InputError, suggest
-from common.rows import Malformed, Rows, readers
+from common.rows import Malformed, Rows, readers, table_name
 
 HEADER_WITHIN = 50  # rows
 _RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
@@ -69,7 +69,7 @@ class Table:
                 yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
 
     def column(self, position: int) -> Iterator[str]:
-        return (cells[position] for _, cells in self.rows() if cells[position])
+        return (cells[position] for _, cells in self.rows() if position < len(cells) and cells[position])
 
     def others(self) -> dict[str, int]:
         """The position of each named column that was not recognized."""
@@ -91,20 +91,19 @@ def open_as(path: Path, layouts: Sequence[Layout], naming: Naming) -> Table:
     known = {name: None for layout in layouts for name in layout.names}
     for name in naming.headings.keys() - known:
         raise InputError(f"A table has no field '{name}'. {suggest(name, known)}")
+    title = table_name(path)
     tops = [(read, _top(read)) for read in readers(path)]
     if not any(top for _, top in tops):
-        raise InputError(f"{path.name} is empty.")
+        raise InputError(f"{title} is empty.")
     if naming.in_order:
         read, top = max(tops, key=lambda pair: sum(len(cells) >= len(naming.in_order) for _, cells in pair[1]))
-        headers = [(read, _unwanted_header(path, top, naming.in_order, layouts), list(naming.in_order))]
+        headers = [(read, _unwanted_header(title, top, naming.in_order, layouts), list(naming.in_order))]
     else:
         headers = [(read, line, cells) for read, top in tops for line, cells in _stacked(top) or top]
 
     def tables(read: Callable[[], Rows], line: int, cells: list[str]) -> list[Table]:
         matches = (_match(cells, layout.names, naming.headings) for layout in layouts)
-        return [
-            Table(path.name, cells, fields, line, read, kind) for fields, kind in zip(matches, layouts, strict=True)
-        ]
+        return [Table(title, cells, fields, line, read, kind) for fields, kind in zip(matches, layouts, strict=True)]
 
     def rank(readings: list[Table]) -> tuple[bool, int, int]:
         fitting = [len(table.fields) for table in readings if table.layout.fits(table.fields)]
@@ -115,16 +114,14 @@ def open_as(path: Path, layouts: Sequence[Layout], naming: Naming) -> Table:
     header = readings[0].header
     for heading in naming.headings.values():
         if _key(heading) not in map(_key, header):
-            raise InputError(f"{path.name} has no column '{heading}'. {suggest(heading, header)}")
+            raise InputError(f"{title} has no column '{heading}'. {suggest(heading, header)}")
     for table in readings:
         if table.layout.fits(table.fields):
-            _refuse_repeats(path, header)
+            _refuse_repeats(title, header)
             return table
     nearest = max(reversed(readings), key=lambda table: len(table.fields))
     missing = min(([name for name in group if name not in nearest.fields] for group in nearest.layout.needs), key=len)
-    raise MissingColumns(
-        f"{path.name} has no column for {', '.join(missing)}. Its header seems to be: {_show(header)}."
-    )
+    raise MissingColumns(f"{title} has no column for {', '.join(missing)}. Its header seems to be: {_show(header)}.")
 
 
 class MissingColumns(InputError):
@@ -156,11 +153,11 @@ def _stacked(top: Top) -> Top:
     return []
 
 
-def _unwanted_header(path: Path, top: Top, given: Sequence[str], layouts: Sequence[Layout]) -> int:
+def _unwanted_header(title: str, top: Top, given: Sequence[str], layouts: Sequence[Layout]) -> int:
     """The line of the file's own header, if it has one that agrees with most of the names given, or 0."""
     widest = max(top, key=lambda row: len(row[1]), default=(0, []))[1]
     if len(widest) < len(given):
-        raise InputError(f"{len(given)} columns were named, but {path.name} has rows like: {_show(widest)}.")
+        raise InputError(f"{len(given)} columns were named, but {title} has rows like: {_show(widest)}.")
     for layout in layouts:
         fields = _match(given, layout.names, {}).items()
         for line, cells in top:
@@ -185,9 +182,9 @@ def _match(cells: Sequence[str], names: Names, headings: Mapping[str, str]) -> d
     return fields
 
 
-def _refuse_repeats(path: Path, header: list[str]) -> None:
+def _refuse_repeats(title: str, header: list[str]) -> None:
     seen: set[str] = set()
     for name in filter(None, map(plain_name, header)):
         if name in seen:
-            raise InputError(f"{path.name} has two columns called '{name}'. Rename or remove one.")
+            raise InputError(f"{title} has two columns called '{name}'. Rename or remove one.")
         seen.add(name)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from common.errors import InputError
 from recommender.engine.build import Columns
 from recommender.engine.storage import Rows
 from recommender.evaluation.listens import Listens, latest_ratings
@@ -25,12 +26,15 @@ class Scale:
     """What a play without a rating counts as."""
 
     @classmethod
-    def of(cls, listens: Listens) -> "Scale | None":
+    def of(cls, listens: Listens, neutral: float | None = None) -> "Scale | None":
         """From the lowest to the highest rating given, or None if they do not vary."""
         ratings = listens["rating"][~np.isnan(listens["rating"])].astype(float)
         if not len(ratings) or (low := ratings.min()) == (high := ratings.max()):
             return None
-        return cls(low, high, (low + high) / 2, ratings[ratings > (low + high) / 2].mean())
+        neutral = (low + high) / 2 if neutral is None else neutral
+        if neutral >= high:
+            raise InputError(f"No track is rated above {neutral:g}. The ratings run from {low:g} to {high:g}.")
+        return cls(low, high, neutral, ratings[ratings > neutral].mean())
 
     def gains(self, ratings: Any) -> Any:
         """Ratings as they are, or shifted so that none is negative."""

@@ -33,8 +33,8 @@ def bootstrap(statistic: Callable[[NDArray[np.intp]], float], count: int, seed: 
     return Estimate(value, low, high, count)
 
 
-def mean(values: Sequence[float | None], seed: int) -> Estimate:
-    known = np.array([value for value in values if value is not None], float)
+def mean(values: Sequence[float], seed: int) -> Estimate:
+    known = np.array(values, float)
     return bootstrap(lambda drawn: float(known[drawn].mean()), len(known), seed)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 
 from recommender.engine.build import Columns, Dated
 
@@ -23,13 +23,10 @@ def with_listens(columns: Columns, listens: Listens) -> Columns:
     shape = (len(people), len(columns.texts["track_id"]))
     dated = played["time"] != 0
     countries = columns.listener_countries
-    rated = latest_ratings(listens[np.isin(listens["listener"], people)])
+    places = listener.astype(np.int32), played["row"].astype(np.int32)
     return replace(
         columns,
-        plays=_matrix(played["count"], listener, played["row"], shape),
-        ratings=_matrix(rated["rating"], people.searchsorted(rated["listener"]), rated["row"], shape)
-        if len(rated)
-        else None,
+        plays=coo_array((played["count"], places), shape).tocsr(),
         dated=Dated(listener[dated], played["row"][dated], played["time"][dated]) if dated.any() else None,
         listener_countries=[countries[person] for person in people] if countries and any(countries) else None,
         listener_numbers={name: values[people] for name, values in columns.listener_numbers.items()},
@@ -46,7 +43,3 @@ def latest_ratings(listens: Listens) -> Listens:
 def pair_keys(listens: Listens) -> NDArray[np.int64]:
     """A number for each listen that is the same for all of one listener and track."""
     return listens["listener"] << 32 | listens["row"]
-
-
-def _matrix(values: NDArray[Any], listeners: NDArray[Any], rows: NDArray[Any], shape: tuple[int, int]) -> csr_array:
-    return coo_array((values, (listeners.astype(np.int32), rows.astype(np.int32))), shape).tocsr()

@@ -1,7 +1,7 @@
 """Accuracy against diversity."""
 
+import io
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from matplotlib import rc_context
@@ -10,18 +10,18 @@ from matplotlib.figure import Figure
 _MARKERS = "osD^vP*X<>"
 
 
-def plot_tradeoff(rows: Sequence[Mapping[str, Any]], title: str, length: int, path: Path) -> bool:
-    """A line for each algorithm through its levels of `diversify`. False if there is nothing to draw."""
+def plot_tradeoff(rows: Sequence[Mapping[str, Any]], title: str, length: int) -> bytes | None:
+    """A PNG with a line for each algorithm through its levels of `diversify`, or None if there is nothing to draw."""
     runs: dict[tuple[str, float], dict[str, Any]] = {}
     for row in rows:
         if row["value"] is not None:
             runs.setdefault((row["algorithm"], row["diversify"]), {})[row["metric"]] = row
     lines: dict[str, list[tuple[float, Any, Any]]] = {}
     for (algorithm, level), metrics in runs.items():
-        if "diversity" in metrics:
-            lines.setdefault(algorithm, []).append((level, metrics["diversity"], metrics["ndcg"]))
+        if "measured_diversity" in metrics:
+            lines.setdefault(algorithm, []).append((level, metrics["measured_diversity"], metrics["ndcg"]))
     if not lines:
-        return False
+        return None
     with rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
         figure = Figure((7, 4.5), layout="constrained")
         axes = figure.subplots()
@@ -36,8 +36,8 @@ def plot_tradeoff(rows: Sequence[Mapping[str, Any]], title: str, length: int, pa
         axes.set(xlabel="Diversity (mean distance within a list)", ylabel=f"NDCG@{length}", title=title)
         axes.spines[["top", "right"]].set_visible(False)
         figure.legend(loc="outside right center", frameon=False)
-        figure.savefig(path, dpi=150)
-    return True
+        figure.savefig(png := io.BytesIO(), dpi=150)
+    return png.getvalue()
 
 
 def _arms(rows: Sequence[Mapping[str, Any]]) -> list[list[float]]:

@@ -1,7 +1,4 @@
-"""How a list's tracks differ from each other and from a history, for studies and offline evaluation alike.
-
-Equations are those of Schedl et al., Current Challenges and Visions (2018). A metric that lacks its data is None.
-"""
+"""Eq. 14 as a sum, and with the other two distances that the paper names. `measured.diversity` is its usual form."""
 
 from collections.abc import Callable, Sequence
 from math import comb
@@ -9,47 +6,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
-from recommender.engine.index import Mix
-from recommender.engine.storage import Rows
+from recommender.engine.ranking import known_mean
 
 Vectors = Any
 """A row for each track of a list, as an array or a sparse matrix. A track that lacks the aspect has zeros."""
 Distances = NDArray[np.float64]
 
 
-def known_mean(values: NDArray[Any]) -> float | None:
-    known = values[~np.isnan(values)]
-    return float(known.mean(dtype=np.float64)) if len(known) else None
-
-
-def unserendipity(mix: Mix, rows: Rows, history: Rows) -> float | None:
-    """The mean similarity, 1 − δ, over all pairs of a listed track and one of the history (Zhang et al. 2012)."""
-    return known_mean(1 - mix.distances(history, rows))
-
-
-def coherence(mix: Mix, rows: Rows) -> float | None:
-    """The mean similarity, 1 − δ, of each track to the next."""
-    return known_mean(1 - mix.distances(rows, rows).diagonal(1))
-
-
-def genre_coverage(genres: csr_array | None, rows: Rows) -> float | None:
-    """The share of the catalog's genres that the list has. `genres` is tracks by genres."""
-    if genres is None or not len(named := genres[rows].indices):
-        return None
-    return len(np.unique(named)) / genres.shape[1]
-
-
-def genre_redundancy(genres: csr_array | None, rows: Rows) -> float | None:
-    """Of all the genres named by the list's tracks, the share that an earlier track has named."""
-    if genres is None or not len(named := genres[rows].indices):
-        return None
-    return 1 - len(np.unique(named)) / len(named)
-
-
 def summed(mean: float | None, length: int) -> float | None:
-    """Eq. 14 as the sum over unordered pairs. A pair that cannot be compared counts as the mean of the others."""
+    """The sum over unordered pairs. A pair that cannot be compared counts as the mean of the others."""
     return None if mean is None else mean * comb(length, 2)
 
 
@@ -73,7 +40,7 @@ def hamming(vectors: Vectors) -> Distances:
 
 
 def diversity_by(distance: Callable[[Vectors], Distances], aspects: Sequence[Vectors]) -> float | None:
-    """Eq. 14 with another distance: the mean over pairs of tracks of the mean over the aspects that both have."""
+    """The mean over pairs of tracks of the mean over the aspects that both have."""
     if not aspects:
         return None
     first, second = np.triu_indices(aspects[0].shape[0], 1)

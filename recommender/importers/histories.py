@@ -1,6 +1,7 @@
 """Matching one person's uploaded listening history to a catalog. Nothing of the file is kept."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -17,6 +18,8 @@ MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 250_000_000
 MAX_LISTENS = 300_000
 SUFFIXES = (".json", ".jsonl", ".zip", ".csv", ".tsv", ".txt", ".xlsx")
+_READ = ("track_id", "artist", "title", "count", "ms_played")
+"""So that a participant is never refused over the spelling of a date."""
 
 
 def match_history(file: IO[bytes], name: str, index: Index) -> list[str]:
@@ -33,6 +36,8 @@ def match_history(file: IO[bytes], name: str, index: Index) -> list[str]:
         path.write_bytes(content)
         check_archive(path, MAX_UNPACKED_BYTES if suffix == ".zip" else MAX_BYTES)
         source = open_listens(path, Options(), Summary())
+        fields = {name: place for name, place in source.table.fields.items() if name in _READ}
+        source.table = replace(source.table, fields=fields)
         for count, listen in enumerate(read_listens(source), start=1):
             if count + source.summary.skipped_count > MAX_LISTENS:
                 raise InputError(f"The history has more than the limit of {MAX_LISTENS:,} listens.")

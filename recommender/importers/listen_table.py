@@ -9,7 +9,7 @@ from common.cells import BadCell, time_reader
 from common.errors import InputError
 from recommender.importers import columns
 from recommender.importers.countries import country_reader
-from recommender.importers.reading import Options, Source, open_source
+from recommender.importers.reading import Options, Source, open_source, refuse_unclear_numbering
 from recommender.importers.summary import Summary
 
 NAME_LENGTH = 400
@@ -92,6 +92,8 @@ def read_listens(source: Source) -> Iterator[ListenRow]:
 
 def read_listeners(source: Source) -> Iterator[Person]:
     read_person, first = _person_reader(source), source.options.first_id
+    if "listener" not in source.table.fields:
+        refuse_unclear_numbering(source.table)
 
     def listener(row: dict[str, str], cells: list[str], number: int) -> Person:
         if "listener" not in source.table.fields:

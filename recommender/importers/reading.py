@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from common.cells import BadCell, number_reader
+from common.cells import NUMBER, BadCell, number_reader
 from common.errors import InputError
 from common.progress import Progress, silent
 from common.tables import Layout, MissingColumns, Naming, Table, open_as, plain_name
@@ -16,6 +16,7 @@ from recommender.importers import exports
 from recommender.importers.summary import Summary
 
 BATCH = 2000
+_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
 T = TypeVar("T")
 Reader = Callable[[str], Any]
 
@@ -46,13 +47,22 @@ class Source:
     table: Table
     options: Options = field(default_factory=Options)
     summary: Summary = field(default_factory=Summary)
+    numeric: list[int] = field(default_factory=list)
+    """The columns that are read as numbers."""
 
     def reader(self, name: str, make: Callable[..., Reader] = number_reader, **settings: Any) -> Reader:
-        """A reader from `common.cells` for a field, which the table need not have."""
+        """A reader of numbers from `common.cells` for a field, which the table need not have."""
         place = self.table.fields.get(name)
-        if place is None:
-            return lambda cell: None
-        return make(self.table.column(place), self.table.header[place], **settings)
+        return (lambda cell: None) if place is None else self.reader_at(place, make, **settings)
+
+    def reader_at(self, place: int, make: Callable[..., Reader] = number_reader, **settings: Any) -> Reader:
+        self.numeric.append(place)
+        heading = self.table.header[place] if place < len(self.table.header) else str(place + 1)
+        return make(self.table.column(place), heading, self._first_numbers(), **settings)
+
+    def _first_numbers(self) -> Iterator[str]:
+        for _, cells in islice(self.table.rows(), 200):
+            yield from (cells[place] for place in self.numeric if place < len(cells))
 
     def values(self, name: str) -> Iterator[str]:
         return self.table.column(self.table.fields[name]) if name in self.table.fields else iter(())
@@ -88,10 +98,33 @@ class Source:
             try:
                 if len(cells) > width and not ragged and any(cells[width:]):
                     raise BadCell(too_long)
+                if cells[0].casefold() in _TOTALS and _is_summed(cells):
+                    raise BadCell("it is a row of totals")
                 yield make(row, cells, number - 1)
             except BadCell as error:
                 self.summary.skip(f"{label}, {unit} {line}", str(error))
         self.summary.rows[label] = number
+
+
+def _is_summed(cells: list[str]) -> bool:
+    return not all(cells) and all(map(NUMBER.fullmatch, filter(None, cells[1:])))
+
+
+def refuse_unclear_numbering(table: Table) -> None:
+    """Where a row's number is its id, to count a title or an empty row wrongly would shift every id after it."""
+    doubtful, started = 0, False
+    for line, cells in table.read():
+        if line <= table.header_line:
+            continue
+        if not any(cells) or (not started and len(table.header) > 1 and not any(cells[1:])):
+            doubtful = doubtful or line
+        elif doubtful:
+            raise InputError(
+                f"{table.name} has no ids, so its rows are numbered, but line {doubtful} is empty or a title and may "
+                "or may not count. Remove that line, or add a column of ids."
+            )
+        else:
+            started = True
 
 
 def _match_text(heading: str, name: str) -> str:

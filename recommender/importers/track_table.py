@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from common.cells import MISSING, NUMBER, BadCell, number_reader, seconds_reader, year_of
+from common.cells import MISSING, NUMBER, BadCell, seconds_reader, year_of
 from common.errors import InputError
 from common.tables import Table, plain_name
 from recommender.audio.tags import split_tags
 from recommender.importers import columns
 from recommender.importers.countries import country_reader
-from recommender.importers.reading import Options, Source, open_source
+from recommender.importers.reading import Options, Source, open_source, refuse_unclear_numbering
 from recommender.importers.summary import Summary
 
 ID_LENGTH = 400
@@ -49,16 +49,14 @@ def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Reco
     table, note = source.table, source.summary.note
     places = number_columns(table)
     headings = _feature_headings(places)
-    features = [
-        (name, places[heading], number_reader(table.column(places[heading]), heading))
-        for name, heading in headings.items()
-    ]
+    features = [(name, places[heading], source.reader_at(places[heading])) for name, heading in headings.items()]
     read_popularity, read_ms = source.reader("popularity"), source.reader("duration_ms", whole=True)
     read_seconds, read_position = source.reader("duration", seconds_reader), source.reader("position", whole=True)
     read_country = country_reader(source.values("country"), note)
     width = len(table.header)
     ragged = table.fields.get("tags") == width - 1  # MTG-Jamendo gives each further tag a cell
-    numbered = is_numbered(source)
+    if numbered := is_numbered(source):
+        refuse_unclear_numbering(table)
     whole_file = source.path.stem if "added_at" in table.fields else ""  # Exportify writes a file per playlist
 
     def track(row: dict[str, str], cells: list[str], number: int) -> Record:
@@ -189,10 +187,8 @@ def read_embedding(source: Source, aspect: str, sizes: dict[str, int]) -> Iterat
     lists = {name: place for name, place in table.others().items() if _listed(first[place])}
     named = dict(islice(lists.items(), 1)) or number_columns(table)
     unnamed = range(len(table.header), len(first)) if source.options.naming.in_order else ()
-    readers = [
-        (place, number_reader((cells[place] for _, cells in table.rows() if len(cells) > place), name))
-        for name, place in [*named.items(), *((str(place + 1), place) for place in unnamed)]
-    ]
+    by_heading = sorted(named, key=lambda name: (len(name), name.casefold()))  # so that all files agree on the order
+    readers = [(place, source.reader_at(place)) for place in [*map(named.__getitem__, by_heading), *unnamed]]
     if not readers:
         raise InputError(f"{table.name} has no columns of numbers.")
 

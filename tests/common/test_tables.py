@@ -105,3 +105,39 @@ def test_text_survives_csv_and_never_starts_a_formula(text):
     [[cell, number, missing]] = csv.reader(io.StringIO(out.getvalue(), newline=""))
     assert (unguard(cell), number, missing) == (text, "-2", "")
     assert not cell.startswith(("=", "+", "-", "@"))
+
+
+def test_utf_8_with_many_symbols_is_not_taken_for_windows_text(tmp_path):
+    (tmp_path / "t.csv").write_bytes("id,title\n1,−1\n2,−4\n".encode())
+    assert read(tmp_path / "t.csv") == [["1", "−1"], ["2", "−4"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("sample", [36, 37, 40, 41])
+def test_a_file_longer_than_the_sample_keeps_its_encoding(tmp_path, monkeypatch, encoding, sample):
+    monkeypatch.setattr("common.rows.SAMPLE_BYTES", sample)
+    (tmp_path / "t.csv").write_bytes(("id,title\n" + "1,ééééé\n" * 20).encode(encoding))
+    assert read(tmp_path / "t.csv") == [["1", "ééééé"]] * 20
+
+
+def test_a_stray_quote_swallows_no_other_row(tmp_path):
+    (tmp_path / "t.tsv").write_text('id\ttitle\n1\t"Heroes\n2\t12" Mix\n3\t"Weird" Al\n')
+    assert read(tmp_path / "t.tsv") == [["1", '"Heroes'], ["2", '12" Mix'], ["3", '"Weird" Al']]
+
+
+CELL = st.text(',;|"\n aé=', min_size=1, max_size=8).map(str.strip).filter(bool)
+
+
+@given(st.lists(st.lists(CELL, min_size=2, max_size=2), max_size=5), st.sampled_from(",;\t|"))
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([["id", "title"], *rows])
+    assert read(path) == rows
+
+
+def test_the_numbers_beside_a_column_settle_its_doubt():
+    assert number_reader(["122,036"], "tempo", beside=["7", "0,5"])("122,036") == 122.036
+    assert number_reader(["1.270"], "fans", beside=["0,5"])("1.270") == 1270
+    with pytest.raises(InputError, match="decimal comma or a thousands"):
+        number_reader(["1,234"], "x", beside=["0,5", "0.5"])("1,234")

@@ -111,3 +111,20 @@ def test_nothing_usable_leaves_no_catalog(tmp_path):
     with pytest.raises(InputError, match=r"No track could be imported\. Skipped a\.mp3: broken"):
         import_catalog("music", [tmp_path])
     assert not Catalog.objects.exists()
+
+
+def test_a_row_brings_its_audio_but_never_from_outside_the_tables_folder(tmp_path):
+    write_tune(tmp_path / "data/music/a.wav", 0)
+    write_tune(tmp_path / "private.wav", 1)
+    (tmp_path / "data/link.wav").symlink_to(tmp_path / "private.wav")
+    outside = ["../private.wav", "music\\..\\..\\private.wav", str(tmp_path / "private.wav"), "link.wav"]
+    rows = [f"{number},{path},CC BY,Someone" for number, path in enumerate(["music\\a.wav", "gone.wav", *outside])]
+    (tmp_path / "data/tracks.csv").write_text("\n".join(["track_id,file,license,credit", *rows]))
+
+    result = import_catalog("music", [tmp_path / "data/tracks.csv"])
+
+    assert (result["tracks"], result["with_audio"]) == (6, 1)
+    entry = Catalog.objects.get().index.entry(0)
+    assert (clip_path(entry.clip).exists(), entry.license, entry.credit) == (True, "CC BY", "Someone")
+    assert [skip["reason"][:43] for skip in result["skipped"]] == ["an audio file must be in the table's folder"] * 4
+    assert [note["examples"] for text, note in result["notes"].items() if "not found" in text] == [["gone.wav"]]
