@@ -20,7 +20,9 @@ def invite(study: Study, labels: Sequence[str] = (), count: int = 0) -> list[Inv
         raise InputError(f"That is more than the limit of {MAX_AT_ONCE:,} invitations at once.")
     if odd := [label for label in labels if not clean_id(label)]:
         raise InputError(f"{odd[0]!r} cannot be a label. Use up to 100 characters, and none of {{ }} % < > [ ].")
-    wanted = {recruiter_key(study, label): label for label in map(clean_id, labels)}
+    wanted: dict[str, str] = {}
+    for label in map(clean_id, labels):
+        wanted.setdefault(recruiter_key(study, label), label)
     wanted |= {recruiter_key(study, random_code()): "" for _ in range(count)}
     versions.lock(study.pk)
     known = {each.recruiter_key: each for each in study.invitations.all()}

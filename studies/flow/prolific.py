@@ -24,7 +24,7 @@ def verified_entry(study: Study, token: str) -> Entry:
     try:
         claims = jwt.decode(
             token,
-            _keys(KEYS_ADDRESS).get_signing_key_from_jwt(token).key,
+            _keys(KEYS_ADDRESS).get_signing_key_from_jwt(token),
             algorithms=["RS256"],
             leeway=CLOCK_SLACK_SECONDS,
             options={"require": ["exp", "sub", "aud"], "verify_aud": False},
