@@ -13,6 +13,7 @@ from studies.models import Cohort, Participant, Study
 from studies.protocol.recruitment import OUTCOMES, Recruitment, visit_outcome
 
 MAX_UTC_OFFSET_MINUTES = 14 * 60
+LOCAL_TIME = ("local_hour", "local_weekday")
 
 
 @dataclass(frozen=True)
@@ -86,4 +87,4 @@ def local_time(now: datetime, form: QueryDict) -> dict[str, Any]:
     if abs(minutes) > MAX_UTC_OFFSET_MINUTES:
         return {}
     local = now + timedelta(minutes=minutes)
-    return {"values": {"local_hour": local.hour, "local_weekday": local.weekday()}}
+    return {"values": dict(zip(LOCAL_TIME, (local.hour, local.weekday()), strict=True))}

@@ -6,6 +6,7 @@ they talk to, so it has none.
 
 from typing import Any
 
+from studies.flow import outcomes
 from studies.flow.visit import Visit
 from studies.models import Answer
 
@@ -49,6 +50,7 @@ def collect(visit: Visit) -> dict[str, Any]:
         ],
         "answers": [answer(each) for each in participant.answers.order_by("pk")],
         "your_tracks": {kind: tracks(participant.profile.get(kind)) for kind in ("seeds", "known", "feedback")},
+        "local_time": {name: participant.profile.get("values", {}).get(name) for name in outcomes.LOCAL_TIME},
         "lists": [
             {"page": each.position + 1, "tracks": tracks(each.track_ids)} for each in participant.lists.order_by("pk")
         ],

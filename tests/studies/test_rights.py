@@ -86,7 +86,7 @@ def test_a_copy_names_the_tracks_and_a_withdrawal_erases_them(music):
     names = [f"{entry.artist} – {entry.title}" for entry in shown]
     assert (copy["lists"][0]["tracks"], copy["events"][0]["track"]) == (names, names[0])
     assert len(copy["your_tracks"]["seeds"]) == 2
-    assert "local_hour" in copy["told_to_the_recommender"]
+    assert copy["local_time"]["local_hour"] == (person.row.consented_at.hour + 1) % 24
     withdraw(person)
     assert (TrackList.objects.count(), Event.objects.count(), person.row.profile) == (0, 0, {})
 
