@@ -11,6 +11,7 @@ from babel.messages import Catalog, Message, extract, mofile, pofile
 from django.conf import settings
 from django.utils.translation import templatize, to_locale
 
+from common.documents import read_text
 from common.errors import InputError
 from common.home import write_whole
 
@@ -57,10 +58,9 @@ def _read(path: Path, language: str) -> Catalog:
         about = f"# The participant's interface in {locale.english_name}."
         return Catalog(locale, header_comment=about, project="Earwitness", version="1", fuzzy=False)
     try:
-        with path.open("rb") as file:
-            return pofile.read_po(file, locale, abort_invalid=True)
-    except (pofile.PoFileError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} cannot be read as a .po file in UTF-8: {error}") from error
+        return pofile.read_po(read_text(path).splitlines(), locale, charset="utf-8", abort_invalid=True)
+    except pofile.PoFileError as error:
+        raise InputError(f"Line {error.lineno + 1} of {path} does not fit the .po format: {error.line!r}") from error
 
 
 def _english() -> Catalog:

@@ -1,16 +1,25 @@
 """Single-use links. Sending them to people is up to the researcher."""
 
 from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
 
 from django.db import transaction
 
 from common.errors import InputError
+from common.tables import Layout, Naming, open_as
 from studies import versions
 from studies.flow.entries import clean_id, recruiter_key
 from studies.models import Cohort, Invitation, Study, random_code
 
 MAX_AT_ONCE = 10_000
 COLUMNS = ("label", "link", "status")
+LABELS = Layout({"label": ("email", "e_mail", "email_address", "mail", "recruiter_id", "id", "name")}, [["label"]])
+
+
+def read_labels(path: Path, columns: str = "") -> list[str]:
+    table = open_as(path, [LABELS], Naming.parse(columns))
+    return list(islice(table.column(table.fields["label"]), MAX_AT_ONCE + 1))
 
 
 @transaction.atomic

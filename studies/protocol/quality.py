@@ -52,7 +52,7 @@ def _exclusion(name: str, rule: Rule, early: set[str]) -> Column:
     note = (
         "It rests only on what came before assignment."
         if baseline
-        else "It rests on what came after assignment, which the condition may have caused: for sensitivity analysis."
+        else "It rests on what came after assignment, which the condition may have caused. Applying it can bias."
     )
     return Column(EXCLUSION_PREFIX + name, in_words(rule), "integer", "exclusion", note=note, baseline=baseline)
 

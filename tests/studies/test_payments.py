@@ -90,7 +90,7 @@ def test_someone_purged_while_the_study_was_closed_can_be_paid_after_it_reopens(
 def test_a_final_purge_leaves_nothing_that_leads_to_a_person(db, tmp_path):
     study = launch(QUESTIONS, recruitment={"via": "invitation"})
     (tmp_path / "labels.txt").write_text("a@example.org\nb@example.org\n")
-    used, _ = listed("invite", "questions", "--labels", tmp_path / "labels.txt")
+    used, _ = listed("invite", "questions", "--labels", tmp_path / "labels.txt", "--columns", "label")
     finish(Person(study, used["link"]))
     command("purge_ids", "questions", "--paid")
     assert [row["label"] for row in listed("invite", "questions")] == ["", "b@example.org"]

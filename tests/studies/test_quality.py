@@ -116,7 +116,7 @@ def baseline(source):
     return {column.name: column.baseline for column in quality.columns(read_protocol(source))}
 
 
-def test_only_a_rule_about_what_came_before_assignment_may_serve_the_main_analysis():
+def test_a_rule_is_baseline_only_if_all_that_it_tests_came_before_assignment():
     assert (baseline(STUDY)["exclude_old"], baseline(STUDY)["exclude_careless"]) == (True, False)
     unscreened = STUDY.replace(", require: {years: {at_least: 18}}", "")  # so assignment follows consent
     assert not baseline(unscreened)["exclude_old"]

@@ -152,8 +152,10 @@ def test_another_panels_id_goes_back_in_its_link_as_text(db):
 
 
 def test_an_invitation_admits_one_person_and_nothing_else_does(by_invitation, tmp_path):
-    labels = tmp_path / "labels.txt"
-    labels.write_bytes("\ufeffjörg@example.org\r\n\r\n=b@example.org \r\nJörg@example.org\r\n".encode())
+    labels = tmp_path / "labels.csv"
+    labels.write_bytes(
+        "Name;E-Mail\r\nA;jörg@example.org\r\n;\r\nB;=b@example.org \r\nA;Jörg@example.org".encode("cp1252")
+    )
     first, second = listed("invite", "questions", "--labels", labels)
     assert (first["label"], second["label"]) == ("jörg@example.org", "'=b@example.org")
     assert "needs your personal link" in Person(by_invitation).html

@@ -159,7 +159,7 @@ def test_withdrawal_deletes_stored_exports_and_one_under_way_is_made_again(study
         if "report" in label and second.row.status != "withdrawn":
             erasure.withdraw(second.row)
 
-    assert downloads.prepare(study.pk, "real", withdraw_meanwhile)["rows"]["answers"] == 0
+    assert downloads.prepare(study.pk, "real", withdraw_meanwhile)["answers"] == 0
     assert len(list(folder.rglob("bundle.zip"))) == 1
 
 
