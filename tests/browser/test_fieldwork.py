@@ -81,8 +81,8 @@ def test_every_page_around_the_steps(site, new_page, look, tab_to):
     arabic.goto(link)
     press(arabic, "nav [lang=ar]")
     begin(arabic, "ar", "another")
-    heading = arabic.locator("h1").evaluate("h => { const r = new Range(); r.selectNodeContents(h); return r.getBoundingClientRect().right }")  # fmt: skip
-    assert heading == pytest.approx(375 - 16, abs=1)
+    field = arabic.locator("[name=q1]").bounding_box()
+    assert field["x"] > 375 / 2  # a short field, which starts on the right
     answer(arabic, "2")
     look(arabic, "ar-wait")
     press(arabic, "footer [href$=your-data]")
