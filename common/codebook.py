@@ -26,3 +26,12 @@ class Column:
     note: str = ""
     baseline: bool = False
     """Whether it is settled before a condition can show, so that no condition can have changed it."""
+    midpoint: float | None = None
+    """For a rating that compares two lists: the value that means no difference."""
+
+    @property
+    def is_rating(self) -> bool:
+        """A score, or a numeric item that is part of none."""
+        return self.type in ("integer", "number") and (
+            self.role == "score" or (self.role == "item" and not self.construct)
+        )

@@ -13,8 +13,8 @@ from common.codebook import Column
 from common.errors import InputError, suggest
 from common.spreadsheet import unguard
 from studies.analysis.dataset import Dataset
+from studies.protocol.columns import FORMAT
 
-FORMAT = 1
 STAMPS = {"simulated": "Simulated data: not findings", "pilot": "Pilot data"}
 
 

@@ -67,8 +67,7 @@ class Dataset:
 
     @property
     def ratings(self) -> list[str]:
-        """Scores, and the numeric items that are part of none."""
-        return [name for name, c in self.numbers.items() if c.role == "score" or (c.role == "item" and not c.construct)]
+        return [name for name, column in self.numbers.items() if column.is_rating]
 
     @property
     def outcomes(self) -> list[str]:

@@ -6,10 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, islice, pairwise, product
 
+import numpy as np
+import pandas as pd
+
+from questionnaires.psychometrics.diagnosis import HEAVY_TAILS
 from questionnaires.psychometrics.syntax import Definition, Relation, read
 from studies.analysis import links
 from studies.analysis.dataset import Dataset, NotEstimable
 from studies.analysis.paths import Arrow, arrows, downstream, routes
+from studies.analysis.regression import span, standardized
 from studies.analysis.variables import Specification, Variable, is_latent, measurement, specify, variables
 
 CHAIN = ("SSA", "EXP", "INT")
@@ -72,7 +77,24 @@ def expand(data: Dataset, model: str) -> Expanded:
     lines += [*_defined(definitions, labels), *(f"{each.name} := {each.formula}" for each in indirect)]
     omitted = {(a, b): f"{b} ~ {' + '.join(stands_for(a))}" for a, b in _omitted(relations)}
     used = [*(variable for each in observed.values() for variable in each), *items]
+    if _heavy_tailed(
+        data,
+        [each for name in responses - latent for each in observed[name]],
+        [each for name in observed.keys() - responses for each in observed[name]],
+    ):
+        used = [replace(each, kind="standardized") if each.kind == "ordinal" else each for each in used]
     return Expanded(specify(data, lines, used), latent, indirect, omitted)
+
+
+def _heavy_tailed(data: Dataset, responses: list[Variable], predictors: list[Variable]) -> bool:
+    """Whether a continuous outcome is too far from normal for WLSMV's standard errors. MLR's hold up."""
+    for response in (each for each in responses if each.kind == "standardized"):
+        values = pd.concat([each.values(data.rows) for each in (response, *predictors)], axis=1).dropna().to_numpy()
+        controls = span(np.column_stack([np.ones(len(values)), values[:, 1:]]))
+        left = values[:, 0] - controls @ (controls.T @ values[:, 0])
+        if len(left) and np.mean(standardized(left) ** 4) - 3 > HEAVY_TAILS:
+            return True
+    return False
 
 
 def _observed(data: Dataset, name: str, response: bool) -> list[Variable]:

@@ -41,7 +41,7 @@ def variables(data: Dataset, name: str, response: bool) -> list[Variable]:
     """One for a number, and for a factor or a choice a dummy for each level but the first."""
     if name in data.numbers:
         column = data.columns[name]
-        ordinal = response and 1 < len(column.values) <= MOST_ORDINAL_POINTS
+        ordinal = response and (1 < len(column.values) <= MOST_ORDINAL_POINTS or data.rows[name].nunique() == 2)
         return [Variable(name, name, "ordinal" if ordinal else "standardized", reverse=column.keying == "reverse")]
     if name not in data.columns or not data.rows[name].count():
         raise NotEstimable(f"nobody has a value of {name}")

@@ -12,7 +12,7 @@ from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common import jobs
+from common import history, jobs
 from common.models import Job
 from studies.api.serializers import ExportSerializer, ProgressSerializer, StudySerializer
 from studies.export import downloads
@@ -58,7 +58,7 @@ class Exports(Readable):
         return get_object_or_404(Study.visible_to(self.request.user), slug=self.kwargs["slug"])
 
     def get_queryset(self) -> QuerySet[Job]:
-        return jobs.about(self.study()).filter(function=f"{downloads.__name__}.{downloads.prepare.__name__}")
+        return jobs.about(self.study()).of(downloads.prepare)
 
     @extend_schema(responses={202: ExportSerializer})
     def create(self, request: Request, slug: str) -> Response:
@@ -68,6 +68,7 @@ class Exports(Readable):
         cohort = wish.validated_data["arguments"]["cohort"]
         waiting = self.get_queryset().filter(state=Job.State.WAITING, arguments__cohort=cohort).first()
         job = waiting or jobs.start(downloads.prepare, study, study_id=study.pk, cohort=cohort)
+        history.record(request.user, study, f"Exported the {cohort} cohort through the API.")
         return Response(self.get_serializer(job).data, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
@@ -76,7 +77,9 @@ class Exports(Readable):
         job = self.get_object()
         if job.state != Job.State.DONE:
             raise exceptions.NotFound(f"This export is {job.state}, so there is nothing to download.")
-        file = downloads.folder_of(self.study().pk) / job.result["folder"] / "bundle.zip"
+        study, cohort = self.study(), job.arguments["cohort"]
+        file = downloads.folder_of(study.pk) / job.result["folder"] / "bundle.zip"
         if not file.exists():
             raise exceptions.NotFound("This export has been deleted. Start another.")
-        return FileResponse(file.open("rb"), as_attachment=True, filename=f"{slug}-{job.arguments['cohort']}.zip")
+        history.record(request.user, study, f"Downloaded the {cohort} cohort's bundle through the API.")
+        return FileResponse(file.open("rb"), as_attachment=True, filename=f"{slug}-{cohort}.zip")

@@ -117,7 +117,7 @@ def _version(version: Version, cohort: str) -> Row:
     frozen = json.loads(version.frozen)
     for secret in recruitment.SECRETS:
         frozen["protocol"]["recruitment"].pop(secret)
-    tables = columns.tables(open_version(version.pk).protocol)
+    tables = describe.tables_of(open_version(version.pk))
     return {
         "version": version.number,
         "cohort": cohort,

@@ -11,7 +11,6 @@ from common.codebook import Column
 from studies.protocol import columns
 from studies.versions import Plan
 
-FORMAT = 1
 CODEBOOK = [
     Column("file", "The table."),
     Column("column", "The column's name."),
@@ -32,11 +31,15 @@ TEXT_NOTE = (
 )
 
 
+def tables_of(plan: Plan) -> dict[str, list[Column]]:
+    return columns.tables(plan.protocol, plan.index.aspects if plan.index_name else ())
+
+
 def merged_tables(plans: list[Plan], disagreeing: list[dict[str, Any]]) -> dict[str, list[Column]]:
     """The columns of all these versions. One whose meaning changed is described as in the latest, and says so."""
     tables: dict[str, dict[str, Column]] = {}
     for plan in plans:
-        for table, own in columns.tables(plan.protocol).items():
+        for table, own in tables_of(plan).items():
             known = tables.setdefault(table, {})
             for column in own:
                 known[column.name] = _merged(known.get(column.name, column), column)
@@ -83,7 +86,7 @@ def data_package(
         "name": f"{about['slug']}-{about['cohort']}",
         "profile": "tabular-data-package",
         "description": simulated + TEXT_NOTE,
-        "earwitness": {"format": FORMAT, **about},
+        "earwitness": {"format": columns.FORMAT, **about},
         "resources": [_resource(folder / f"{table}.csv", own, counts[table]) for table, own in tables.items()],
     }
 

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from common.codebook import Column
+from studies.export.describe import tables_of
 from studies.protocol import columns
 from studies.versions import Plan
 
@@ -25,7 +26,7 @@ def meanings(plan: Plan) -> Meanings:
         [(step.type, getattr(step, "listen", None)) for step in steps if step.shows_list],
     )
     found: Meanings = {(CONDITIONS, ""): conditions}
-    for table, own in columns.tables(protocol).items():
+    for table, own in tables_of(plan).items():
         for column in own:
             facets = {table: _as_asked(column), **(getattr(column.label, "translations", None) or {})}
             if column.role == "factor":
@@ -46,7 +47,7 @@ def _as_asked(column: Column) -> tuple[Any, ...]:
 def disagreements(plans: list[Plan]) -> list[dict[str, Any]]:
     """For each pair of versions that disagree: on which columns, and whether the analysis uses one of them."""
     meant = {plan.number: meanings(plan) for plan in plans}
-    tables = [own for plan in plans for own in columns.tables(plan.protocol).values()]
+    tables = [own for plan in plans for own in tables_of(plan).values()]
     analyzed = {CONDITIONS, *(column.name for own in tables for column in own if column.role in _ANALYZED)}
     found = []
     for (first, one), (second, other) in combinations(meant.items(), 2):

@@ -65,7 +65,7 @@ class Music:
         plan, answers = self.record.plan, self.record.answered(stored.position)
         index, seconds = plan.index, self._seconds[stored.position]
         rated = rated_tracks(plan.protocol, index, stored.profile, stored.track_ids, answers)
-        distances = rated.shown.mix.to_nearest(rated.shown.seeds, rated.shown.rows).tolist()
+        distances = np.fmin.reduce(rated.shown.from_seeds, initial=np.nan).tolist()
         for place, (track, row) in enumerate(zip(stored.tracks, rated.shown.rows.tolist(), strict=True)):
             known, why = entry(index, row), track.get("explanation")
             cells = {

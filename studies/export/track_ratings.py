@@ -6,8 +6,19 @@ from statistics import fmean
 from typing import Any
 
 from recommender.engine.index import Index
+from recommender.engine.profile import Profile
 from recommender.evaluation import measured
+from recommender.evaluation.listing import shown_to
 from studies.protocol.schema import Protocol
+
+FROM_RATINGS = (
+    "measured_serendipity",
+    "mean_liking",
+    "share_liked",
+    "liked_count",
+    "unknown_count",
+    "liked_unknown_count",
+)
 
 
 @dataclass(frozen=True)
@@ -28,8 +39,7 @@ def rated_tracks(
 ) -> Rated:
     """`answers` has the stored value of each item, by track id."""
     items = {name: item for instrument in protocol.instruments.values() for name, item in instrument.items.items()}
-    mix = index.mix(protocol.measure_on)
-    shown = measured.Shown(index, mix, index.rows(track_ids), index.rows(profile.get("seeds", ())))
+    shown = shown_to(index, Profile.model_validate(profile), index.rows(track_ids), protocol.measure_on)
 
     def given(item: str) -> dict[int, Any]:
         rows = zip(shown.rows.tolist(), track_ids, strict=True)
@@ -39,16 +49,17 @@ def rated_tracks(
         {row: items[item].affirms(value) for row, value in given(item).items()}
         for item in ("liking", "familiarity", "surprise")
     )
-    known = [*(row for row in knew if knew[row]), *index.rows(profile.get("known", ())).tolist()]
-    expected = measured.expected_rows(shown, known) if len(shown.seeds) and mix.aspects else None
+    known = [*(row for row in knew if knew[row]), *shown.known.tolist()]
+    expected = measured.expected_rows(shown, known) if len(shown.seeds) and shown.mix.aspects else None
     liking = [number for value in given("liking").values() if (number := items["liking"].keyed(value)) is not None]
     unknown = [row for row in knew if not knew[row]]
-    cells = {
-        "measured_serendipity": None if expected is None else measured.serendipity(liked, expected),
-        "mean_liking": fmean(liking) if liking else None,
-        "share_liked": fmean(liked.values()) if liked else None,
-        "liked_count": sum(liked.values()) if liked else None,
-        "unknown_count": len(unknown) if knew else None,
-        "liked_unknown_count": sum(liked.get(row, False) for row in unknown) if liked and knew else None,
-    }
+    values = (
+        None if expected is None else measured.serendipity(liked, expected),
+        fmean(liking) if liking else None,
+        fmean(liked.values()) if liked else None,
+        sum(liked.values()) if liked else None,
+        len(unknown) if knew else None,
+        sum(liked.get(row, False) for row in unknown) if liked and knew else None,
+    )
+    cells = dict(zip(FROM_RATINGS, values, strict=True))
     return Rated(shown, expected, cells, {row: liked[row] and surprised[row] for row in liked if row in surprised})

@@ -1,14 +1,17 @@
 """The columns of the bundle's tables that a protocol gives rise to."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from common.codebook import Column
-from recommender.evaluation.measured import METRICS
+from recommender.evaluation.measured import METRICS, Metric, aspect_metrics
 from studies.protocol import design, quality
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Step
 from studies.protocol.timeline import is_gate
 
+FORMAT = 1
+"""Of the bundle. It goes up when an earlier release could misread what this one writes."""
 PARTICIPANT = Column("participant", "A random id.", role="id", component="PC")
 VERSION = Column("version", "The version of the study that the participant took.", "integer", "design", "OSA")
 TRIAL = Column("trial", "The participant's trials, counted from 1. Empty outside trials.", "integer", "id", "OSA")
@@ -29,7 +32,11 @@ def _metric(name: str, label: str, note: str) -> Column:
     return Column(name, label, "number", "metric", "OSA", construct=base, note=note)
 
 
-LIST_METRICS = [_metric(name, metric.definition, f"Empty without {metric.needs}.") for name, metric in METRICS.items()]
+def _metrics(metrics: Mapping[str, Metric]) -> list[Column]:
+    return [_metric(name, metric.definition, f"Empty without {metric.needs}.") for name, metric in metrics.items()]
+
+
+LIST_METRICS = _metrics(METRICS)
 HEARD_METRICS = [_metric(f"{name}_heard", f"{name} of only the tracks that were heard.", _UNVERIFIED) for name in HEARD]
 SERENDIPITY = Column(
     "measured_serendipity",
@@ -219,8 +226,12 @@ def _baselines(protocol: Protocol) -> list[bool]:
     return [number < min(shows, default=gate + 1) for number in range(len(steps))]
 
 
-def tables(protocol: Protocol) -> dict[str, list[Column]]:
+def tables(protocol: Protocol, aspects: Iterable[str] = ()) -> dict[str, list[Column]]:
+    """`aspects` are the catalog's."""
     columns = {table: list(fixed) for table, fixed in FIXED.items()}
+    per_aspect = _metrics(aspect_metrics(aspects))
+    for table in ("trials", "lists"):
+        columns[table] += per_aspect
     for table, column in own_columns(protocol):
         columns[table].append(column)
         if column.name in protocol.factors and table == "participants":

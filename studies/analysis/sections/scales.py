@@ -82,10 +82,8 @@ def _span(values: pd.Series) -> str:
 
 
 def fit_of(solution: Solution, name: str) -> Iterator[Block]:
-    """How a model was fitted and how well, with what makes it improper first."""
-    yield from (
-        Text(f"Improper solution; do not report it as it stands. {each}", "warning") for each in solution.warnings
-    )
+    """How a model was fitted and how well, with any reason for doubt first."""
+    yield from (Text(f"Do not report this solution as it stands. {each}", "warning") for each in solution.warnings)
     clusters = f", clustered by {solution.clusters:,} participants" if solution.clusters else ""
     yield Text(f"Fitted by {solution.estimator} to {solution.n:,} rows{clusters}. {fit_in_words(solution)}")
     if solution.notes:

@@ -34,6 +34,10 @@ def model(results: Results) -> Iterator[Block]:
         "its first, and each construct has a residual variance of 1.",
         "quiet",
     )
+    if not expanded.specification.ordered and expanded.latent:
+        yield Text(
+            "Items are treated as continuous, since WLSMV needs ordinal items and no outcome with heavy tails.", "quiet"
+        )
     yield Text(expanded.specification.syntax, "code")
     solution = expanded.specification.fit(data)
     yield from fit_of(solution, "model")
@@ -82,7 +86,9 @@ def _diagram(results: Results, expanded: Expanded, paths: pd.DataFrame) -> Itera
 
 def _findings(solution: Solution, paths: pd.DataFrame, declared: bool) -> Iterator[Finding]:
     if solution.warnings:
-        yield Finding("The structural model's solution is improper, so none of its paths is a finding.")
+        yield Finding(
+            f"The structural model cannot be trusted, so none of its paths is a finding. {solution.warnings[0]}"
+        )
         return
     poor = solution.fit["cfi.scaled"] < POOR_CFI or solution.fit["rmsea.scaled"] > POOR_RMSEA
     yield Finding(fit_in_words(solution) + " That is a poor fit, so the paths may be biased." * bool(poor))
@@ -119,7 +125,7 @@ def _omitted(data: Dataset, expanded: Expanded, proper: bool) -> Iterator[Block]
     found = pd.DataFrame(rows, columns=["predictor", "outcome", "chi2", "df", "p"]).assign(
         p_holm=lambda t: holm(t["p"])
     )
-    yield from (Text(f"With them, the solution is improper. {warning}", "warning") for warning in full.warnings)
+    yield from (Text(f"With them, the solution cannot be trusted. {warning}", "warning") for warning in full.warnings)
     test = f"Wald χ²({joint.df}) = {joint.stat:.2f}, {p_value(joint.p, 'p')}"
     yield Text(f"All of them were added at once, and tested together: {test}.")
     yield Table("model_omitted_jointly", pd.DataFrame([joint], columns=["chi2", "df", "p"]))

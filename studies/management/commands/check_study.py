@@ -4,13 +4,10 @@ from typing import Any
 
 from common import commands
 from common.documents import read_text
-from common.errors import InputError
 from recommender.models import find_catalog
-from studies.protocol.timeline import timeline
-from studies.simulation.dry_run import dry_run, summarize
+from studies.protocol import fieldwork_checks
+from studies.simulation.checking import check
 from studies.versions import check_source
-
-PROFILES = 30
 
 
 class Command(commands.Command):
@@ -22,18 +19,18 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         protocol = check_source(read_text(options["file"]))
         index = find_catalog(protocol.catalog).index if protocol.catalog else None
-        conditions = summarize(dry_run(protocol, index, PROFILES))
-        for each in conditions:
-            if errors := each["errors"]:
-                raise InputError(
-                    f"In the condition {each['condition']}, {len(errors)} of {each['profiles']} "
-                    f"sample profiles got no list. {errors[0]}"
-                )
-        return {"slug": protocol.slug, "pages": len(timeline(protocol)), "conditions": conditions}
+        with self.progress() as progress:
+            return {**check(protocol, index, progress), "advice": list(fieldwork_checks.advice(protocol))}
 
     def describe(self, result: dict[str, Any]) -> str:
-        lines = [f"'{result['slug']}' is valid: {result['pages']} pages, {len(result['conditions'])} conditions."]
+        lines = ["'{slug}' is valid: {pages} pages, about {minutes:.0f} minutes.".format(**result)]
         for each in result["conditions"]:
             lines.append(each["condition"])
-            lines += [f"  {name:26}{v['mean']:8.3f}  (SD {v['sd']:.3f})" for name, v in each["metrics"].items()]
-        return "\n".join(lines)
+            shown = {name: values for name, values in each["metrics"].items() if name in result["metrics"]}
+            lines += [f"  {name:26}{values['mean']:8.3f}  (SD {values['sd']:.3f})" for name, values in shown.items()]
+            if each.get("reachable"):
+                lines.append("  target_diversity can reach {:g} to {:g}".format(*each["reachable"]))
+        for each in result["comparisons"]:
+            lines.append("{factor}, from {} to {}: {overlap:.0%} of the tracks stay".format(*each["levels"], **each))
+            lines += [f"  {name:26}{d:+8.2f} SD" for name, d in each["d"].items() if name in result["metrics"]]
+        return "\n".join([*lines, *(f"Warning: {text}" for text in result["warnings"]), *result["advice"]])
