@@ -75,7 +75,9 @@ def verdicts(make: Simulators, people: int, count: int, rng: np.random.Generator
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=1000, help="without an effect; the other parts take half as many")
+    parser.add_argument(
+        "--studies", type=int, default=1000, help="without an effect; the other parts take half as many"
+    )
     count, rng = parser.parse_args().studies, np.random.default_rng(1)
     with TemporaryDirectory() as folder, threadpool_limits(1):
         index = simulating.generated_index(Path(folder))

@@ -1,4 +1,4 @@
-"""Side-by-side choices: which level was chosen, and whether its place on the page mattered."""
+"""Lists side by side: which level was chosen or rated higher, and whether its place on the page mattered."""
 
 import numpy as np
 import pandas as pd
@@ -6,6 +6,7 @@ from scipy import stats
 
 from studies.analysis.dataset import Dataset
 from studies.analysis.regression import Design, Row, count_people, holm, noting, table
+from studies.protocol.factors import VERSUS
 
 COLUMNS = "n ties share chance ci_low ci_high p p_holm errors"
 
@@ -53,3 +54,26 @@ def choices(data: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
             placed.append({"question": question, "ties": len(rows) - len(decided), **found})
     tables = table(chosen, f"question among level {COLUMNS}"), table(placed, f"question {COLUMNS}")
     return tables[0].assign(p_holm=holm(tables[0]["p"])), tables[1].assign(p_holm=holm(tables[1]["p"]))
+
+
+def preferences(data: Dataset) -> pd.DataFrame:
+    """For each rating that runs from list A to list B, and each pair of levels: how far it leans to the second
+    level, and how far to whichever list stood second on the page."""
+    found = []
+    for name in (name for name in data.ratings if data.columns[name].midpoint is not None):
+        rows = data.rows_for(name, "sides")
+        factor = next(each for each in data.columns.values() if any(VERSUS in level for level in each.values))
+        for pair, group in rows.groupby(factor.name):
+            first, second = str(pair).split(VERSUS)
+            row: Row = {"outcome": name, "level": second, "reference": first, "n": len(group)}
+            with noting(row):
+                side = np.where(group["sides"] == f"{first}|{second}", 1, -1)
+                design = Design(np.column_stack([np.ones(len(group)), side]), group["participant"])
+                fit = design.fit(group[name].to_numpy(float) - data.columns[name].midpoint)
+                row |= fit.effect(0) | {f"{key}_position": fit.estimate(1)[key] for key in ("estimate", "p")}
+            found.append(row)
+    columns = (
+        "outcome level reference n estimate se ci_low ci_high d d_low d_high p p_holm estimate_position p_position"
+    )
+    frame = table(found, columns)
+    return frame.assign(p_holm=holm(frame["p"]))

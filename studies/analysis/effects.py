@@ -1,6 +1,7 @@
 """What the conditions did: tests of factors, interactions and order, and contrasts between levels."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
@@ -8,6 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from questionnaires.psychometrics import FitError, mixed_model
 from studies.analysis.dataset import Dataset, NotEstimable
 from studies.analysis.regression import Design, Fit, Row, count_people, holm, noting, table
 
@@ -89,10 +91,7 @@ def effects(data: Dataset, outcomes: list[str]) -> tuple[pd.DataFrame, pd.DataFr
     compared = table(
         contrasts, "outcome factor level reference n participants estimate se ci_low ci_high d d_low d_high df p p_holm"
     )
-    for frame, family in ((tested, ["term"]), (compared, ["outcome", "factor"])):
-        for _, group in frame.groupby(family):
-            frame.loc[group.index, "p_holm"] = holm(group["p"])
-    return tested, compared
+    return _adjusted(tested, "term"), _adjusted(compared, "outcome", "factor")
 
 
 def _contrasts(model: Factorial, fit: Fit) -> Iterator[Row]:
@@ -100,7 +99,23 @@ def _contrasts(model: Factorial, fit: Fit) -> Iterator[Row]:
         for reference, level in combinations(codes, 2):
             weights = np.zeros(len(fit.params))
             weights[model.terms[factor]] = codes[level] - codes[reference]
-            found = fit.estimate(weights)
-            sizes = {"d": "estimate", "d_low": "ci_low", "d_high": "ci_high"}
-            found |= {size: found[raw] / fit.residual_sd for size, raw in sizes.items()}
-            yield {"factor": factor, "level": level, "reference": reference, **found}
+            yield {"factor": factor, "level": level, "reference": reference, **fit.effect(weights)}
+
+
+def mixed_tests(data: Dataset, outcomes: list[str]) -> pd.DataFrame:
+    """The same terms with a random intercept for each person, and Satterthwaite's degrees of freedom."""
+    tests: list[Row] = []
+    for outcome in (name for name in outcomes if name not in data.personal):
+        with suppress(NotEstimable, FitError):
+            model = factorial(data, outcome)
+            rows = model.rows.assign(**{ORDER: model.rows["trial"].astype(str)})
+            found = mixed_model(rows, outcome, list(model.terms), "participant")
+            named = found.anova.rename(columns={"F": "f", "df_num": "df1", "df_den": "df2"})
+            tests += named.assign(outcome=outcome, n=found.n, participants=found.groups).to_dict("records")
+    return _adjusted(table(tests, "outcome term n participants f df1 df2 p p_holm"), "term")
+
+
+def _adjusted(frame: pd.DataFrame, *family: str) -> pd.DataFrame:
+    for _, group in frame.groupby(list(family)):
+        frame.loc[group.index, "p_holm"] = holm(group["p"])
+    return frame

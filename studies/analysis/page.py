@@ -10,7 +10,8 @@ HEADINGS = {
     "n": "n", "r": "r", "p": "p", "d": "d", "df": "df", "f": "F", "sd": "SD", "se": "SE", "p_holm": "p (Holm)",
     "ci": "95% CI", "d_ci": "95% CI of d", "r_ci": "95% CI of r", "chi2": "χ²", "r2": "R²", "alpha": "α",
     "omega": "ω", "ave": "AVE", "r_corrected": "r, corrected", "r2_beyond_conditions": "R² beyond the conditions",
-    "std_all": "Standardized", "dfs": "df", "sqrt_ave": "√AVE", "highest_htmt": "Highest HTMT",
+    "std_all": "Standardized", "dfs": "df", "estimate_position": "Position bias", "p_position": "p of the bias",
+    "sqrt_ave": "√AVE", "highest_htmt": "Highest HTMT",
     "item_rest": "r with the rest",
 }  # fmt: skip
 INTERVALS = {"ci": ("ci_low", "ci_high"), "d_ci": ("d_low", "d_high"), "r_ci": ("r_low", "r_high")}

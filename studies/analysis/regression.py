@@ -36,6 +36,11 @@ class Fit:
         p = 2 * special.stdtr(self.df, -abs(value) / se)
         return {"estimate": value, "se": se, "ci_low": value - margin, "ci_high": value + margin, "df": self.df, "p": p}
 
+    def effect(self, weights: int | np.ndarray) -> Row:
+        """The same, also in residual standard deviations."""
+        found, sizes = self.estimate(weights), {"d": "estimate", "d_low": "ci_low", "d_high": "ci_high"}
+        return found | {size: found[raw] / self.residual_sd for size, raw in sizes.items()}
+
     def test(self, columns: list[int]) -> Row:
         """The Wald test that these coefficients are all zero. With clusters it takes Hotelling's form, because
         the covariance rests on only as many observations as there are people."""

@@ -15,7 +15,16 @@ from studies.analysis.bundle import open_bundle
 from studies.analysis.dataset import NotEstimable
 from studies.analysis.page import Block, Figure, Finding, Table, Text
 from studies.analysis.results import Results
-from studies.analysis.sections import conditions, methods, perception, sample, scales, structure
+from studies.analysis.sections import (
+    comparisons,
+    conditions,
+    methods,
+    perception,
+    robustness,
+    sample,
+    scales,
+    structure,
+)
 
 Section = Callable[[Results], Iterator[Block]]
 SECTIONS: dict[str, Section] = {
@@ -23,8 +32,8 @@ SECTIONS: dict[str, Section] = {
     "Manipulation check": conditions.manipulation,
     "Scale quality": scales.quality,
     "Effects of the conditions": conditions.outcomes,
-    "Side by side": conditions.side_by_side,
-    "Exclusions and first trials": conditions.robustness,
+    "Side by side": comparisons.side_by_side,
+    "Other samples and models": robustness.alternatives,
     "Measured against perceived": perception.slopes,
     "A closer look at the links": perception.closer,
     "The structural model": structure.model,

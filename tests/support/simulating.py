@@ -45,7 +45,7 @@ steps:
 THRESHOLDS = stats.norm.ppf([0.2, 0.4, 0.6, 0.8], scale=1.4)
 
 
-def generated_index(folder, size=1500):
+def generated_index(folder, size=1000):
     rng = np.random.default_rng(0)
     features = rng.normal(size=(12, 8))[rng.integers(12, size=size)] + rng.normal(size=(size, 8))
     return make_index(folder, size, dense={"features": features})
@@ -55,7 +55,9 @@ def simulators(index, design, lists):
     """Gives a function from a predictor of perceived diversity, and its weight, to a simulator."""
     protocol = read_protocol(STUDY.replace("DESIGN", design))
     trials = sample_trials(protocol, index, lists)
-    return lambda cause, effect: Simulator(protocol.model_copy(update={"model": f"{PERCEIVED} ~ {cause}"}), trials, effect)
+    return lambda cause, effect: Simulator(
+        protocol.model_copy(update={"model": f"{PERCEIVED} ~ {cause}"}), trials, effect
+    )
 
 
 def mean_answer(mean, sd):
@@ -77,7 +79,9 @@ def following_a_trait(data):
     """A trait that nobody measured makes people pick varied seeds, and call any list diverse."""
     rows = data.rows
     from_seeds = rows[MEASURED] - rows.groupby("variety")[MEASURED].transform("mean")
-    return _with(data, **{PERCEIVED: rows[PERCEIVED] + stats.zscore(from_seeds.groupby(rows["participant"]).transform("mean"))})
+    return _with(
+        data, **{PERCEIVED: rows[PERCEIVED] + stats.zscore(from_seeds.groupby(rows["participant"]).transform("mean"))}
+    )
 
 
 def verdict_on(data):

@@ -1,10 +1,10 @@
-"""What the conditions did to the lists, the ratings and the behavior, and how robust that is."""
+"""What the conditions did to the lists, the ratings and the behavior."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from studies.analysis import choices, descriptives, figures, links
+from studies.analysis import descriptives, figures, links
 from studies.analysis.dataset import Dataset, NotEstimable
 from studies.analysis.effects import ORDER
 from studies.analysis.page import Block, Figure, Finding, Table, Text, interval, listed, number, p_value, words
@@ -76,13 +76,17 @@ def _effects(name: str, tests: pd.DataFrame, contrasts: pd.DataFrame, main: list
     shown = tests.assign(
         status=tests["declared"].map({True: "declared", False: "exploratory"}).where(tests["p"].notna())
     )
-    yield Table(f"{name}_tests", tests, caption, f"{TESTS} status", shown)
-    shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
-    if contrasts["factor"].nunique() > 1:
-        shown["contrast"] = shown["factor"].map(words) + ": " + shown["contrast"]
-    shown = shown[shown["outcome"].isin(main)]
+    yield Table(f"{name}_tests", tests, caption, f"{TESTS} status", shown[shown["outcome"].isin(main)])
+    shown = named_contrasts(contrasts[contrasts["outcome"].isin(main)])
     caption = "Contrasts. Holm's adjustment is over a factor's pairs of levels."
     yield Table(f"{name}_contrasts", contrasts, caption, CONTRASTS, shown, folded=len(shown) > 24)
+
+
+def named_contrasts(contrasts: pd.DataFrame) -> pd.DataFrame:
+    several, rows = contrasts["factor"].nunique() > 1, contrasts.itertuples()
+    return contrasts.assign(
+        contrast=[f"{words(row.factor)}: " * several + f"{row.level} − {row.reference}" for row in rows]
+    )
 
 
 def _findings(data: Dataset, tests: pd.DataFrame, contrasts: pd.DataFrame, names: list[str]) -> Iterator[Finding]:
@@ -103,77 +107,3 @@ def _findings(data: Dataset, tests: pd.DataFrame, contrasts: pd.DataFrame, names
             what = "the trial's position" if term == ORDER else f"the interaction {words(term)}"
             text = f"{outcome.capitalize()} depends on {what} ({evidence}); see the condition means."
             yield Finding(text, "observational" if term == ORDER else "randomized", test["declared"])
-
-
-def side_by_side(results: Results) -> Iterator[Block]:
-    if not results.data.with_role("choice"):
-        return
-    chosen, placed = choices.choices(results.data)
-    if chosen.empty:
-        raise NotEstimable("nobody has made a choice yet")
-    yield Text("The lists' places were balanced, so a liking for one place cannot pass for a liking for one level.")
-    caption = "How often a level was chosen, among the answers that named a list. Holm's adjustment is over this table."
-    yield Table("choices", chosen, caption, "question among level n ties share ci p_holm")
-    caption = "Position bias: how often the list in the first place was chosen."
-    yield Table("position_bias", placed, caption, "question n share chance ci p_holm")
-    for row in chosen.dropna(subset="p").itertuples():
-        verdict = "which differs from chance" if row.p_holm < ALPHA else "not clearly different from chance"
-        yield Finding(
-            f"On {words(row.question)}, given {row.among}, {row.level} got {row.share:.0%} of the choices (95% CI "
-            f"{row.ci_low:.0%} to {row.ci_high:.0%}), {verdict} ({p_value(row.p_holm, 'adjusted p')}).",
-            "randomized",
-        )
-    for row in placed[placed["p_holm"] < ALPHA].itertuples():
-        yield Finding(
-            f"On {words(row.question)}, position mattered: the first list got {row.share:.0%} of the choices "
-            f"(95% CI {row.ci_low:.0%} to {row.ci_high:.0%}).",
-            "randomized",
-            False,
-        )
-
-
-def robustness(results: Results) -> Iterator[Block]:
-    data = results.data
-    samples = {"primary": data}
-    if rules := data.with_role("exclusion"):
-        samples["with_exclusions"] = data.where(~(data.rows[rules] > 0).any(axis=1))
-    if data.repeated:
-        samples["first_trials"] = data.where(~(data.rows["trial"] > 1))
-    if len(samples) == 1:
-        yield Text("There are no exclusion rules and nobody had a second trial, so there is only the primary analysis.")
-        return
-    yield Text(
-        "The primary analysis beside the same with all exclusions applied, and on first trials only, where no "
-        "earlier condition can carry over. A smaller sample has less power, so compare the estimates, not only p."
-    )
-    found = {name: results.effects(data.outcomes, sample) for name, sample in samples.items() if name != "primary"}
-    found = {"primary": results.rating_effects, **found}
-    tests, contrasts = (_stacked({name: pair[part] for name, pair in found.items()}, "outcome") for part in (0, 1))
-    shown = tests[~tests["term"].astype(str).str.contains(f":|^{ORDER}$", na=False)]
-    yield Table(
-        "robustness_tests",
-        tests,
-        "The factors' tests in each analysis.",
-        "outcome analysis term n f dfs p p_holm",
-        shown,
-    )
-    shown = contrasts.assign(contrast=contrasts["level"].astype(str) + " − " + contrasts["reference"].astype(str))
-    shown = shown.sort_values(["outcome", "factor", "contrast"], kind="stable")
-    columns = "outcome contrast analysis d d_ci p_holm"
-    yield Table("robustness_contrasts", contrasts, "The contrasts in each analysis.", columns, shown, folded=True)
-    slopes = {name: links.links(sample, results.measured_pairs, links.MAIN_SCOPES) for name, sample in samples.items()}
-    columns = "measured perceived scope analysis n r r_ci p"
-    stacked = _stacked(slopes, "measured", "perceived", "scope")
-    yield Table("robustness_links", stacked, "The links in each analysis.", columns, folded=True)
-
-    clear = (tests["p_holm"] < ALPHA).where(tests["p"].notna())
-    kept = tests["analysis"] != "first_trials"
-    flipped = clear[kept].groupby([tests["outcome"], tests["term"]]).nunique()
-    if names := [f"{words(term)} on {words(outcome)}" for outcome, term in flipped.index[flipped > 1]]:
-        yield Finding(f"Applying the exclusions changes whether an effect is significant, for {listed(names)}.")
-
-
-def _stacked(frames: dict[str, pd.DataFrame], *by: str) -> pd.DataFrame:
-    """One table in which the analyses of the same thing are next to each other."""
-    stacked = pd.concat([frame.assign(analysis=name) for name, frame in frames.items()], ignore_index=True)
-    return stacked.iloc[stacked.groupby(list(by), sort=False).ngroup().argsort(kind="stable")]
