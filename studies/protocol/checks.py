@@ -82,8 +82,9 @@ def _names(protocol: Protocol) -> Iterator[Problem]:
             asked.add(name)
         for column in step.columns():
             other = recorded.setdefault((in_trial, column.name), step)
-            if other is not step and not (step.when and other.when) and column.role != "record":
+            if other is not step and not (step.when and other.when):
                 yield Problem(where, f"An earlier step fills the column '{column.name}' too. Keep one, or use 'when'.")
+                break
         once, per_track = (
             sum(protocol.instruments[name].most_fields for name in names) for names in (step.asks, step.asks_per_track)
         )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from common.codebook import Column
-from studies.protocol.factors import VERSUS, Factor, changed, crossed, value_of
+from studies.protocol.factors import VERSUS, Controls, Factor, changed, crossed, value_of
 from studies.protocol.schema import Levels, Protocol
 
 
@@ -96,6 +96,15 @@ def factor_columns(protocol: Protocol) -> list[tuple[str, Column]]:
         ("participants" if factor.design == "between" else "trials", _column(name, factor))
         for name, factor in protocol.factors.items()
     ]
+
+
+def control_columns(protocol: Protocol) -> list[tuple[str, Column]]:
+    """A count for each control that some condition has."""
+    offered = {name for levels in protocol.list_conditions for name in protocol.controls_for(levels).offered}
+    label = "Changes made to the playlist with {}. 0 also where the condition lacks it."
+    counts = {f"used_{name}": f"the control '{name}'" for name in Controls.model_fields if name in offered}
+    counts |= {"used_controls": "any control"} if offered else {}
+    return [("trials", Column(name, label.format(what), "integer", "behavior")) for name, what in counts.items()]
 
 
 def _column(name: str, factor: Factor) -> Column:

@@ -28,7 +28,7 @@ class Dial(Schema):
     label: Text = Field(description="What participants know it by.")
     range: tuple[float, float] = Field(description="The setting's value at the first and at the last position.")
     ends: tuple[Text, Text] | None = Field(None, description="Words for those positions. By default Less and More.")
-    positions: int = Field(5, ge=2, le=11, description="How many evenly spaced values there are to choose from.")
+    positions: int = Field(5, ge=2, le=7, description="How many evenly spaced values there are to choose from.")
 
     @property
     def values(self) -> list[float]:
@@ -40,8 +40,12 @@ class Controls(Schema):
     remove: bool = Field(False, description="Remove a track. The next best one fills the list up.")
     reorder: bool = Field(False, description="Move a track up or down.")
     feedback: bool = Field(False, description="Ask for more or less music like a track.")
-    seeds: bool = Field(False, description="Drop seed tracks, and add tracks of the list to them.")
+    seeds: bool = Field(False, description="Drop seed tracks, and search for others to add.")
     settings: dict[str, Dial] = Field({}, max_length=12, description="By setting, as in diversify or boost.novelty.")
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for name in type(self).model_fields if getattr(self, name)]
 
 
 class Level(Schema):

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import ngettext
 
 from recommender.engine import search
+from studies.flow import profiles
 from studies.flow.visit import Again, Done
 from studies.protocol.steps import PickTracks
 from studies.steps.base import Page
@@ -44,7 +45,8 @@ class PickTracksPage(Page[PickTracks]):
             ).format(count=count, picked=len(picked))
             return Again({**self.browse(form), "error": message}, [("picks", message)])
         seeds = self.visit.plan.index.ids(picked)
-        return Done(data={"seed_tracks": json.dumps(seeds, ensure_ascii=False)}, profile={"seeds": seeds})
+        profile = profiles.kept(self.visit, profiles.adding(profiles.of(self.visit), "seeds", seeds))
+        return Done(data={"seed_tracks": json.dumps(seeds, ensure_ascii=False)}, profile=profile)
 
     def _picked(self, form: QueryDict) -> list[int]:
         index = self.visit.plan.index

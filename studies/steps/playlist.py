@@ -1,104 +1,109 @@
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from questionnaires import forms
-from recommender.engine.index import Entry
-from studies.flow import listening, lists
-from studies.flow.visit import Again, Done, errors_of
-from studies.models import TrackList
-from studies.protocol.steps import Playlist
-from studies.steps.base import Page
+from recommender.engine.profile import Profile
+from studies.flow import profiles
+from studies.flow.visit import Again, Done, Stay, errors_of
+from studies.protocol.steps import ContinuePlaylist, Playlist
+from studies.steps.controls import ControlPanel
+from studies.steps.listing import ListedTrack, ListPage, listen_to_more, ran_script
+
+R = TypeVar("R", Playlist, ContinuePlaylist)
 
 
-@dataclass
-class ListedTrack:
-    entry: Entry
-    needed: float
-    listened: float
-    given_up: bool
-    """It would not play, and the participant chose to go on without it."""
-    questions: list[forms.Question]
+class RatedListPage(ListPage[R]):
+    """One list to hear, with questions about each track that was heard."""
 
     @property
-    def heard(self) -> bool:
-        return self.listened >= self.needed
-
-
-class PlaylistPage(Page[Playlist]):
-    @cached_property
-    def stored(self) -> TrackList:
-        return lists.current_list(self.visit)
-
-    @property
-    def elapsed(self) -> float:
-        return (self.visit.now - self.visit.participant.step_started).total_seconds()
-
-    @cached_property
-    def tracks(self) -> list[ListedTrack]:
-        if self.stored.error:
-            return []
-        visit, index = self.visit, self.visit.plan.index
-        events = list(visit.participant.events.filter(position=visit.place.position, row__isnull=False))
-        seconds = listening.seconds_listened(listening.spans(events), self.elapsed)
-        given_up = {event.row for event in events if event.type == "give_up"}
-        instruments = [visit.protocol.instruments[name] for name in self.step.asks_per_track]
-        return [
-            ListedTrack(
-                entry,
-                listening.seconds_needed(self.step.listen, entry.seconds),
-                seconds.get(entry.row, 0),
-                entry.row in given_up,
-                forms.questions(instruments, prefix=f"t{number}"),
-            )
-            for number, entry in enumerate(map(index.entry, index.rows(self.stored.track_ids)), start=1)
-        ]
+    def heard_before(self) -> int:
+        """Listening counts also when the list has changed since, so that changing it costs nothing."""
+        return sum(track.heard for track in self.gone)
 
     @property
     def required(self) -> int:
-        playable = sum(track.heard or not track.given_up for track in self.tracks)
-        return min(self.step.listen.tracks, playable) if self.step.listen else 0
+        return self.required_of(self.tracks, self.heard_before)
 
     def show(self) -> dict[str, Any]:
-        return {
-            "failed": bool(self.stored.error),
-            "tracks": self.tracks,
-            "has_audio": any(track.entry.clip for track in self.tracks),
-            "display": self.visit.protocol.display_for(self.visit.levels),
-        }
+        self.refill()
+        return self.context()
 
-    def accept(self, form: QueryDict) -> Done | Again:
-        if self.stored.error:
-            return Done(skip_trial=True)
-        # Without script nothing is logged, so we can only ask that enough time has passed.
-        verified = "events" in form
-        answers, errors, heard = [], [], 0
-        for track in self.tracks:
-            touched = any(form.get(question.key) for question in track.questions)
-            asked = track.heard or (touched and not verified)
-            heard += asked
-            forms.read(track.questions, form, optional=not asked)
-            errors += errors_of(track.questions, about=f"{track.entry.title}: ")
-            if asked or touched:
-                answers += self.visit.answers(track.questions, track.entry.track_id)
+    def context(self, **more: Any) -> dict[str, Any]:
+        return super().context(**{"tracks": self.tracks, "required": self.required, **more})
+
+    def finish(self, form: QueryDict, errors: list[tuple[str, str]]) -> Done | Again:
+        verified, entered = ran_script(form), self.carried(form)
+        answers, heard = [], 0
+        for tracks, in_view in ((self.tracks, True), (self.gone, False)):
+            for track in tracks:
+                touched = any(entered.get(question.key) for question in track.questions)
+                asked = in_view and (track.heard or (touched and not verified))
+                heard += asked
+                forms.read(track.questions, entered, optional=not asked)
+                if in_view:
+                    errors += errors_of(track.questions, about=f"{track.entry.title}: ")
+                if asked or touched:
+                    answers += self.visit.answers(track.questions, track.entry.track_id)
         if lacking := self._lacking(verified, heard):
             errors.insert(0, ("listening", lacking))
         if errors:
-            return Again({**self.show(), "error": lacking}, errors)
+            return Again(self.context(error=lacking, form=form), errors)
         return Done(answers, data={"verified": verified})
 
+    def learned(self, profile: Profile) -> dict[str, Any]:
+        """For `Done.profile`: the profile with the answers about the tracks, if the study learns."""
+        if not self.visit.protocol.learn:
+            return {}
+        for track_id, track in self.met.items():
+            profile = profiles.taught(profile, track_id, track.questions)
+        return profiles.kept(self.visit, profile)
+
     def _lacking(self, verified: bool, heard: int) -> str:
-        missing = self.required - heard
-        if missing > 0 and (verified or self.step.ask_per_track):
-            return ngettext(
-                "Listen to {count} more track before you continue.",
-                "Listen to {count} more tracks before you continue.",
-                missing,
-            ).format(count=missing)
-        if not verified and self.elapsed < sum(sorted(track.needed for track in self.tracks)[: self.required]):
-            return _("Listen a little longer before you continue.")
-        return ""
+        if heard < self.required and (verified or self.step.ask_per_track):
+            return listen_to_more(self.required - heard)
+        return "" if verified else self.too_soon(self.tracks, self.required)
+
+
+class PlaylistPage(RatedListPage[Playlist]):
+    @property
+    def panel(self) -> ControlPanel:
+        return ControlPanel(self)
+
+    def context(self, **more: Any) -> dict[str, Any]:
+        form = more.pop("form", None)
+        favorite = self._favorite(form)
+        controls = {} if self.stored.error else self.panel.context(form)
+        return super().context(**controls, favorite=favorite.entry.row if favorite else None, **more)
+
+    def accept(self, form: QueryDict) -> Done | Stay | Again:
+        if self.stored.error:
+            return Done(skip_trial=True)
+        if (changed := self.panel.use(form)) is not None:
+            return changed
+        favorite = self._favorite(form)
+        lacks_favorite = self.step.choose_favorite and not favorite
+        done = self.finish(form, [("listening", _("Choose your favorite track."))] if lacks_favorite else [])
+        if isinstance(done, Done):
+            profile = Profile.model_validate(self.stored.profile)
+            done.data |= self.panel.counts()
+            if favorite:
+                done.data |= self._choice(favorite)
+                profile = profiles.with_feedback(profile, favorite.entry.track_id, 1)
+            done.profile = self.learned(profile)
+        return done
+
+    def _favorite(self, form: QueryDict | None) -> ListedTrack | None:
+        chosen = self.carried(form).get("favorite") if self.step.choose_favorite else None
+        return next((track for track in self.tracks if str(track.entry.row) == chosen), None)
+
+    def _choice(self, favorite: ListedTrack) -> dict[str, Any]:
+        shown = [event.client_time for event in self.events if event.type == "page_shown"]
+        chosen = [event.client_time for event in self.events if event.detail == f"favorite={favorite.entry.row}"]
+        seconds = max(chosen) - min(shown) if shown and chosen else self.elapsed
+        return {
+            "favorite_track": favorite.entry.track_id,
+            "favorite_rank": self.stored.track_ids.index(favorite.entry.track_id) + 1,
+            "favorite_seconds": round(min(max(seconds, 0), self.elapsed), 3),
+        }

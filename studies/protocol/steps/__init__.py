@@ -6,19 +6,27 @@ from pydantic import Field, SerializeAsAny
 
 from common.documents import Schema, by_type
 from studies.protocol.steps.base import Step
+from studies.protocol.steps.compare import Compare
 from studies.protocol.steps.ends import Consent, Finish
-from studies.protocol.steps.hearing import SoundCheck
-from studies.protocol.steps.music import PickTracks, Playlist
+from studies.protocol.steps.hearing import HeadphoneCheck, SoundCheck
+from studies.protocol.steps.music import ContinuePlaylist, PickTracks, Playlist, RateTracks, UploadHistory
 from studies.protocol.steps.questionnaire import Questionnaire
 from studies.protocol.steps.wait import Wait
+from studies.protocol.steps.text import Instructions
 
 STEP_TYPES: dict[str, type[Step]] = {
     "consent": Consent,
+    "text": Instructions,
     "sound_check": SoundCheck,
+    "headphone_check": HeadphoneCheck,
     "questionnaire": Questionnaire,
     "pick_tracks": PickTracks,
+    "rate_tracks": RateTracks,
+    "upload_history": UploadHistory,
     "playlist": Playlist,
     "wait": Wait,
+    "compare": Compare,
+    "continue_playlist": ContinuePlaylist,
     "finish": Finish,
 }
 AnyStep = Annotated[Step, by_type(STEP_TYPES, "step"), SerializeAsAny()]

@@ -29,7 +29,7 @@ class Step(Schema):
 
     @property
     def seeds_given(self) -> int:
-        """The most seed tracks that it can give."""
+        """How many seed tracks it is sure to give."""
         return 0
 
     @property
