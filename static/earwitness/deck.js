@@ -51,6 +51,15 @@ export function play(track, { reload = false } = {}) {
   tell("change");
 }
 
+// For a track that has left the page.
+export function release() {
+  if (playing()) report("pause", "left the list");
+  deck.track = null;
+  audio.removeAttribute("src");
+  audio.load();
+  setStalled(false);
+}
+
 export function toggle(track) {
   if (track.dataset.row === deck.track?.dataset.row && !audio.paused && !audio.error) audio.pause();
   else play(track);

@@ -1,34 +1,43 @@
-// The playlist page: transport, what has been heard, and the questions that open once it has.
-import { adopt, audio, deck, play, playing, report, seek, showState, toggle } from "./deck.js";
+// Lists that play: transport, what has been heard, and the questions that open once it has.
+import { adopt, audio, deck, play, playing, release, report, seek, showState, toggle } from "./deck.js";
 import { log } from "./events.js";
+import { region } from "./listing.js";
 import { draft, saveDraft } from "./page.js";
 
 const DEAD_AFTER = 10000; // ms of stalling before we offer a way past the track
-const list = document.getElementById("playlist");
 const player = document.getElementById("player");
 const part = (selector) => player.querySelector(selector);
 const slider = part("input");
 const remaining = part(".remaining");
-const tracks = () => [...list.querySelectorAll("[data-src]")];
+const tracks = (within = region) => [...within.querySelectorAll("[data-src]")];
 const listened = (draft.listened ??= {});
 let dragging = false;
 let deadTimer;
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const current = () => deck.track ?? tracks()[0];
-const neighbor = (step) => tracks()[tracks().indexOf(current()) + step];
+const neighbor = (step, among = tracks()) => among[among.indexOf(current()) + step];
+const listOf = (track) => track.closest("[data-list]");
 const heard = (track) => listened[track.dataset.row] >= +track.dataset.needed;
 const answered = (question) =>
   [...question.elements].some((field) => (["radio", "checkbox"].includes(field.type) ? field.checked : field.value));
 
+const asksAbout = (track) => heard(track) || ("rateAll" in listOf(track).dataset && !("givenUp" in track.dataset));
+
+function stillToHear(list) {
+  const playable = tracks(list).filter((track) => heard(track) || !("givenUp" in track.dataset));
+  return Math.max(Math.min(+list.dataset.toHear, playable.length) - tracks(list).filter(heard).length, 0);
+}
+
 function status() {
-  const playable = tracks().filter((track) => heard(track) || !("givenUp" in track.dataset));
-  const done = tracks().filter(heard);
-  const toHear = Math.min(+list.dataset.required, playable.length) - done.length;
-  const toRate = done.filter((track) => ![...track.querySelectorAll("[data-required]")].every(answered)).length;
+  const lists = [...region.querySelectorAll("[data-list]")];
+  const toHear = lists.reduce((sum, list) => sum + stillToHear(list), 0);
+  const open = (track) => ![...track.querySelectorAll("[data-required]:enabled")].every(answered);
+  const toRate = tracks().filter(asksAbout).filter(open).length;
   if (deck.stalled) return remaining.dataset.loading;
-  if (toHear > 0) return remaining.dataset.more.replace("{count}", toHear);
-  return toRate ? remaining.dataset.answer.replace("{count}", toRate) : remaining.dataset.done;
+  if (toHear) return remaining.dataset.more.replace("{count}", toHear);
+  if (toRate) return remaining.dataset.answer.replace("{count}", toRate);
+  return lists.some((list) => +list.dataset.toHear) ? remaining.dataset.done : "";
 }
 
 function draw() {
@@ -37,9 +46,9 @@ function draw() {
     track.classList.toggle("is-heard", heard(track));
     track.style.setProperty("--share", Math.min(listened[track.dataset.row] / track.dataset.needed, 1));
     const questions = track.querySelector(".track-questions");
-    if (questions) questions.hidden = !heard(track) && !questions.querySelector(".invalid");
+    if (questions) questions.hidden = !asksAbout(track) && !questions.querySelector(".invalid");
   }
-  showState(list);
+  showState(region);
   part("[data-toggle]").setAttribute("aria-pressed", playing());
   for (const name of [".name", ".artist"]) part(name).textContent = current().querySelector(name)?.textContent ?? "";
   slider.max = current().dataset.seconds;
@@ -59,10 +68,18 @@ function go(step) {
 const back = () => (audio.currentTime > 3 || !neighbor(-1) ? seek(0) : go(-1));
 const showTrouble = (track, shown) => (track.querySelector(".trouble").hidden = !shown);
 
-adopt(list);
-for (const { dataset } of tracks()) listened[dataset.row] = Math.max(listened[dataset.row] ?? 0, +dataset.listened);
+function takeTracks() {
+  adopt(region);
+  for (const { dataset } of tracks()) listened[dataset.row] = Math.max(listened[dataset.row] ?? 0, +dataset.listened);
+  const kept = tracks().find((track) => track.dataset.row === deck.track?.dataset.row);
+  if (kept) deck.track = kept;
+  else if (deck.track) release();
+  draw();
+}
+
+takeTracks();
 player.hidden = document.querySelector(".keys").hidden = false;
-draw();
+addEventListener("revised", takeTracks);
 
 deck.addEventListener("played", ({ detail }) => {
   const wasHeard = heard(deck.track);
@@ -79,9 +96,12 @@ audio.addEventListener("timeupdate", draw);
 audio.addEventListener("error", () => showTrouble(deck.track, true));
 audio.addEventListener("playing", () => showTrouble(deck.track, false));
 // The list plays on without scrolling, since the participant may be answering about an earlier track.
-audio.addEventListener("ended", () => neighbor(1) && play(neighbor(1)));
+audio.addEventListener("ended", () => {
+  const following = neighbor(1, tracks(listOf(deck.track)));
+  if (following) play(following);
+});
 
-list.addEventListener("click", ({ target }) => {
+region.addEventListener("click", ({ target }) => {
   const track = target.closest("[data-src]");
   if (!track) return;
   if (target.closest("[data-play], .names")) toggle(track);
@@ -94,11 +114,7 @@ list.addEventListener("click", ({ target }) => {
     draw();
   }
 });
-list.addEventListener("change", ({ target }) => {
-  const value = target.type === "radio" ? `=${target.value}` : "";
-  log("rating", { row: +target.closest("[data-row]").dataset.row, detail: `${target.name}${value}`.slice(0, 200) });
-  draw();
-});
+region.addEventListener("change", draw);
 
 part("[data-toggle]").addEventListener("click", () => toggle(current()));
 part("[data-next]").addEventListener("click", () => go(1));

@@ -35,7 +35,8 @@ def assign(visit: Visit) -> None:
 
     def fullness(levels: Levels) -> tuple[float, ...]:
         cell, share = design.label(levels), design.share(protocol, levels)
-        return in_stratum[cell] / share, in_cell[cell] / share, rng.random()
+        # With the half, as in Sainte-Laguë's method, a small share is not served first just for being empty.
+        return (in_stratum[cell] + 0.5) / share, (in_cell[cell] + 0.5) / share, rng.random()
 
     levels = min(design.combinations(protocol, "between"), key=fullness)
     participant.cell, participant.levels = design.label(levels), design.draw(protocol, levels, rng)

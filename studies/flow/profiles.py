@@ -8,17 +8,16 @@ from questionnaires.items.likert import Likert
 from recommender.engine.profile import Profile
 from recommender.engine.settings import Settings, needed_values
 from studies.flow.visit import Visit
-from studies.protocol.sampling import PROFILE_VALUES
 
 
 def of(visit: Visit, settings: Settings | None = None) -> Profile:
-    """The profile at this step. It holds the answers that recommenders know by name, and those that `settings` use."""
+    """The profile at this step. Of the answers, it holds only those that `settings` use."""
     stored = dict(visit.participant.profile)
     trial, changes = stored.pop("in_trial", (None, {}))
     if trial == visit.place.trial:
         stored |= changes
     if settings:
-        wanted = {*PROFILE_VALUES, *needed_values(settings)}
+        wanted = needed_values(settings)
         given = {name: value for name, value in visit.values(visit.place.trial).items() if value is not None}
         stored["values"] = {name: value for name, value in (stored.get("values", {}) | given).items() if name in wanted}
     if not visit.protocol.repeat_tracks:

@@ -6,7 +6,8 @@ from random import Random
 from typing import Any
 
 from common.codebook import Column
-from studies.protocol.factors import VERSUS, Controls, Factor, changed, crossed, value_of
+from recommender.engine.settings import changed, value_of
+from studies.protocol.factors import VERSUS, Controls, Factor, crossed
 from studies.protocol.schema import Levels, Protocol
 
 

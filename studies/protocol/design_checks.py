@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from common.documents import Location, Problem
 from common.errors import InputError
 from questionnaires.items.choice import READ_AS_MISSING
-from recommender.engine.settings import Settings
+from recommender.engine.settings import Settings, bounds, changed
 from studies.protocol import design
-from studies.protocol.factors import Controls, changed
+from studies.protocol.factors import Controls
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Trial
 
@@ -78,6 +78,9 @@ def _dials(protocol: Protocol, controls: Controls, where: Location) -> Iterator[
 
 
 def _movable(settings: Settings, path: str, ends: Sequence[float], where: Location) -> Iterator[Problem]:
+    if bounds(path) is None:
+        yield Problem(where, f"'{path}' is no numeric setting of the recommender, such as diversify or boost.novelty.")
+        return
     try:
         for value in ends:
             changed(settings, {path: value})

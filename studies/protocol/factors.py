@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints, model_validator
 
-from common.documents import Schema, problem_at, validate
+from common.documents import Schema, problem_at
 from common.texts import Text
 from recommender.engine.settings import Settings
 
@@ -109,14 +109,3 @@ class Factor(Schema):
 def crossed(values: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
     """Every way to take one value for each name."""
     return [dict(zip(values, each, strict=True)) for each in product(*values.values())]
-
-
-def changed(settings: Settings, values: Mapping[str, float]) -> Settings:
-    return validate(Settings, {**settings.model_dump(), **values})
-
-
-def value_of(settings: Settings, path: str) -> Any:
-    """A setting by its dotted name, or None if it is not set."""
-    name, _, key = path.partition(".")
-    value = settings.model_dump(include={name})[name]
-    return (value or {}).get(key) if key else value

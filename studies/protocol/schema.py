@@ -10,8 +10,8 @@ from common.documents import Location, Schema
 from common.texts import Name
 from questionnaires.instruments import Instrument
 from questionnaires.rules import Rule
-from recommender.engine.settings import Settings
-from studies.protocol.factors import Controls, Display, Factor, Level, changed, crossed
+from recommender.engine.settings import Settings, changed
+from studies.protocol.factors import Controls, Display, Factor, Level, crossed
 from studies.protocol.fieldwork import Fieldwork
 from studies.protocol.steps import Step, StepOrTrial, Trial
 

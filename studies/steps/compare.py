@@ -10,7 +10,7 @@ from studies.flow import lists
 from studies.flow.visit import Again, Done, errors_of
 from studies.models import TrackList
 from studies.protocol import design
-from studies.protocol.steps.compare import LETTERS, TIE, Compare, differences, is_comparative, mirrored
+from studies.protocol.steps.compare import LETTERS, TIE, Compare, differences, mirrored
 from studies.steps.listing import ListedTrack, ListPage, listen_to_more, ran_script
 from studies.steps.text import choice_questions
 
@@ -38,13 +38,17 @@ class ComparePage(ListPage[Compare]):
         ]
 
     @property
+    def in_view(self) -> list[ListedTrack]:
+        return [track for _name, tracks, _required in self.sides for track in tracks]
+
+    @property
     def differences(self) -> dict[str, float | None]:
         by_level = sorted(zip(self.arrangement, self.all_lists, strict=True))
         return differences([stored.metrics for _number, stored in by_level])
 
     @cached_property
     def graded(self) -> list[forms.Question]:
-        return forms.questions(self.visit.protocol.instruments[name] for name in self.step.asks)
+        return self.visit.questions(self.step.asks)
 
     @cached_property
     def choices(self) -> list[forms.Question]:
@@ -55,7 +59,7 @@ class ComparePage(ListPage[Compare]):
         return self.context(sides=self.sides, questions=[*self.graded, *self.choices])
 
     def accept(self, form: QueryDict) -> Done | Again:
-        if any(stored.error for stored in self.all_lists):
+        if self.failed:
             return Done(skip_trial=True)
         forms.read([*self.graded, *self.choices], form)
         lacking = self._lacking(ran_script(form))
@@ -73,8 +77,7 @@ class ComparePage(ListPage[Compare]):
     def by_level(self, question: forms.Question, value: Any) -> Any:
         """An answer as it would have been with the first level on side A. It is its own inverse."""
         item, swapped = question.item, self.arrangement[0] != 0
-        on_scale = isinstance(item, Likert) and is_comparative(item) and value in item.scale
-        return mirrored(item, value) if swapped and on_scale and isinstance(item, Likert) else value
+        return mirrored(item, value) if swapped and isinstance(item, Likert) and value in item.scale else value
 
     def _lacking(self, verified: bool) -> list[str]:
         if not verified:

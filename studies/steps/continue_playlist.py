@@ -24,23 +24,23 @@ class ContinuePlaylistPage(RatedListPage[ContinuePlaylist]):
         return list(self.visit.participant.scratch.get("added", []))
 
     def context(self, **more: Any) -> dict[str, Any]:
-        if self.built:
-            return super().context(built=True, **more)
+        if self.built or self.failed:
+            return super().context(**more)
         index = self.visit.plan.index
         so_far = [*self.all_lists[0].profile.get("seeds", ()), *(track["track_id"] for track in self.added)]
         for place, track in enumerate(self.tracks):
-            track.questions, track.buttons = [], [Button(f"add-{place}", _("Add to the playlist"))]
+            track.questions, track.add = [], Button(f"add-{place}", _("Add to the playlist"), "plus")
         return super().context(
             so_far=[index.entry(row) for row in index.rows(so_far)],
-            show_artists=self.visit.protocol.display_for(self.visit.levels).artists,
+            building=True,
             round=len(self.added) + 1,
-            revised=self.stored.revision > 0,
+            rounds=self.step.count,
             required=0,
             **more,
         )
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
-        if self.stored.error:
+        if self.failed:
             return Done(skip_trial=True)
         if self.built:
             return self._finish(form)
@@ -70,7 +70,7 @@ class ContinuePlaylistPage(RatedListPage[ContinuePlaylist]):
         return Stay({"added": added}, [following])
 
     def _refuse(self, error: str) -> Again:
-        return Again({**self.context(error=error), "revised": False}, [("listening", error)])
+        return Again(self.context(error=error), [("listening", error)])
 
     def _finish(self, form: QueryDict) -> Done | Again:
         done = self.finish(form, [])

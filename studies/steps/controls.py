@@ -8,12 +8,11 @@ from django.utils.translation import gettext as _
 
 from common.errors import InputError
 from recommender.engine import search
-from recommender.engine.settings import changed, needs_seeds
+from recommender.engine.settings import changed, needs_seeds, value_of
 from studies.flow import lists, profiles
 from studies.flow.visit import Again, Stay
 from studies.models import TrackList
 from studies.protocol import design
-from studies.protocol.factors import value_of
 from studies.steps.listing import MAX_REVISIONS, Button, ListPage
 
 MAX_SEEDS = 50
@@ -40,7 +39,6 @@ class ControlPanel:
             "seeds": self._seeds(),
             "query": query,
             "results": self._results(query),
-            "revised": form is None and self.page.stored.revision > 0,
             "focus": self.visit.participant.scratch.get("focus") if form is None else None,
         }
 
@@ -107,7 +105,7 @@ class ControlPanel:
         if self.controls.feedback:
             buttons += [Button(f"more-{place}", _("More like this")), Button(f"less-{place}", _("Less like this"))]
         if self.controls.remove:
-            buttons.append(Button(f"remove-{place}", _("Remove")))
+            buttons.append(Button(f"remove-{place}", _("Remove"), "cross"))
         if self.controls.reorder:
             buttons.append(Button(f"up-{place}", _("Move up"), "up", disabled=place == 0))
             buttons.append(Button(f"down-{place}", _("Move down"), "down", disabled=place == len(self.page.tracks) - 1))
@@ -124,13 +122,13 @@ class ControlPanel:
     def _seeds(self) -> list[tuple[Any, Button]]:
         rows = self.index.rows(self.profile.seeds if self.controls.seeds else ())
         needed = len(rows) <= max(needs_seeds(self.settings), 1)
-        return [(self.index.entry(row), Button(f"drop-{row}", _("Remove"), disabled=needed)) for row in rows]
+        return [(self.index.entry(row), Button(f"drop-{row}", _("Remove"), "cross", disabled=needed)) for row in rows]
 
     def _results(self, query: str) -> list[tuple[Any, Button]]:
         seeds = self.profile.seeds
         found = map(self.index.entry, search.search(self.index, query)[: RESULTS + len(seeds)] if query else ())
         return [
-            (entry, Button(f"seed-{entry.row}", _("Add"), disabled=len(seeds) >= MAX_SEEDS))
+            (entry, Button(f"seed-{entry.row}", _("Add"), "plus", disabled=len(seeds) >= MAX_SEEDS))
             for entry in found
             if entry.track_id not in seeds
         ][:RESULTS]

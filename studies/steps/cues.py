@@ -1,13 +1,14 @@
-"""What a list says about a track besides its name: why it was chosen, and how popular it is."""
+"""What a list says about a track besides its name: why it was chosen, how popular it is, and whose it is."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import get_language, gettext_lazy, ngettext
 from django.utils.translation import gettext as _
 
-from recommender.engine.index import Index
+from recommender.engine.index import Entry, Index
+from studies.flow.visit import Visit
 from studies.protocol.factors import Display
 
 # By the engine's term and, where it changes the sentence, its detail. None claims more than the term means.
@@ -48,6 +49,25 @@ REASONS = {
 def for_track(index: Index, track: Mapping[str, Any], display: Display) -> list[str]:
     cues = [explanation(index, track.get("explanation") or {})] if display.explanations else []
     return [*cues, popularity(index, track["track_id"])] if display.popularity else cues
+
+
+def credited(entries: Iterable[Entry]) -> list[Entry]:
+    """Those whose audio comes with a license or a credit to show."""
+    return [entry for entry in entries if entry.clip and (entry.license or entry.credit)]
+
+
+def withheld_credits(visit: Visit) -> list[Entry]:
+    """For the last page: the credits that a list left out, since they would have named its hidden artists."""
+    if all(visit.protocol.display_for(levels).artists for levels in visit.protocol.list_conditions):
+        return []
+    blind = [each for each in visit.participant.lists.order_by("pk") if not visit.protocol.display_for(each.levels).artists]
+    track_ids = dict.fromkeys(track_id for each in blind for track_id in each.track_ids)
+    return credited(visit.plan.index.entry(visit.plan.index.rows([track_id])[0]) for track_id in track_ids)
+
+
+def lists_artists(index: Index) -> bool:
+    """A table of artists is imported as entries that have a title, and neither artist nor audio."""
+    return not index.has_audio and "artist" not in index.aspects
 
 
 def explanation(index: Index, reason: Mapping[str, Any]) -> str:

@@ -10,6 +10,7 @@ from studies.steps import sounds
 from studies.steps.base import Page
 
 ROUNDS = 6
+NOISES = ("1", "2", "3")
 VARIANTS = 12  # of the noise, so that no sound comes twice in two attempts
 
 
@@ -25,10 +26,10 @@ class HeadphoneCheckPage(Page[HeadphoneCheck]):
 
     def show(self) -> dict[str, Any]:
         attempt, done = divmod(len(self.results), ROUNDS)
-        return {"round": done + 1, "rounds": ROUNDS, "again": attempt and not done}
+        return {"field": "noise", "options": NOISES, "round": done + 1, "rounds": ROUNDS, "again": attempt and not done}
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
-        if form.get("noise") not in ("1", "2", "3"):
+        if form.get("noise") not in NOISES:
             error = _("Play the sound, then choose one of the three noises.")
             return Again({**self.show(), "error": error}, [("noise", error)])
         results = [*self.results, form["noise"] == str(self.target)]

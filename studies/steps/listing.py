@@ -19,7 +19,7 @@ from studies.steps import cues
 from studies.steps.base import Page, S
 
 MAX_REVISIONS = 200
-_CARRIED = re.compile(r"t\d{1,5}q[\w-]{1,40}|favorite")
+_CARRIED = re.compile(r"t\d{1,5}q[\w.-]{1,40}|favorite")
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,10 @@ class ListedTrack:
     given_up: bool
     """It would not play, and the participant chose to go on without it."""
     questions: list[forms.Question]
-    show_artist: bool = True
+    hide_artist: bool = False
     cues: list[str] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
+    add: Button | None = None
 
     @property
     def heard(self) -> bool:
@@ -81,7 +82,6 @@ class ListPage(Page[S]):
         index = self.visit.plan.index
         seconds = listening.seconds_listened(listening.spans(self.events), self.elapsed)
         given_up = {event.row for event in self.events if event.type == "give_up"}
-        instruments = [self.visit.protocol.instruments[name] for name in self.step.asks_per_track]
         track_ids = dict.fromkeys(track_id for stored in self.all_lists for track_id in stored.track_ids)
         return {
             entry.track_id: ListedTrack(
@@ -89,7 +89,7 @@ class ListPage(Page[S]):
                 listening.seconds_needed(self.listen, entry.seconds),
                 seconds.get(entry.row, 0),
                 entry.row in given_up,
-                forms.questions(instruments, prefix=f"t{number}"),
+                self.visit.questions(self.step.asks_per_track, prefix=f"t{number}"),
             )
             for number, entry in enumerate(map(index.entry, index.rows(track_ids)), start=1)
         }
@@ -99,7 +99,7 @@ class ListPage(Page[S]):
         return [
             replace(
                 self.met[track["track_id"]],
-                show_artist=display.artists,
+                hide_artist=not display.artists,
                 cues=cues.for_track(self.visit.plan.index, track, display) if self.step.shows_list else [],
                 buttons=[],
             )
@@ -146,10 +146,19 @@ class ListPage(Page[S]):
         needed = sum(sorted(track.needed for track in tracks)[:required])
         return _("Listen a little longer before you continue.") if self.elapsed < needed else ""
 
+    @property
+    def failed(self) -> bool:
+        return any(stored.error for stored in self.all_lists)
+
+    @property
+    def in_view(self) -> list[ListedTrack]:
+        return self.tracks
+
     def context(self, **more: Any) -> dict[str, Any]:
-        failed = any(stored.error for stored in self.all_lists)
-        has_audio = not failed and any(track.entry.clip for track in self.met.values())
-        return {"failed": failed, "has_audio": has_audio, **more}
+        if self.failed:
+            return {"failed": True}
+        credits = cues.credited(dict.fromkeys(track.entry for track in self.in_view if not track.hide_artist))
+        return {"has_audio": any(track.entry.clip for track in self.in_view), "credits": credits, **more}
 
 
 def ran_script(form: QueryDict) -> bool:

@@ -2,12 +2,13 @@ import json
 from typing import Any
 
 from django.http import QueryDict
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _
 
 from recommender.engine import search
 from studies.flow import profiles
 from studies.flow.visit import Again, Done
 from studies.protocol.steps import PickTracks
+from studies.steps import cues
 from studies.steps.base import Page
 
 PAGE_SIZE = 8
@@ -25,10 +26,14 @@ class PickTracksPage(Page[PickTracks]):
         found = search.search(index, query) if query else search.browse(index, self.visit.seed("browse"))
         start = _number(form.get("more", "")) or 0
         start = start if start < len(found) else 0
+        chosen = [index.entry(row) for row in picked]
+        results = [index.entry(row) for row in found[start : start + PAGE_SIZE] if row not in picked]
         return {
             "query": query,
-            "picked": [index.entry(row) for row in picked],
-            "results": [index.entry(row) for row in found[start : start + PAGE_SIZE] if row not in picked],
+            "picked": chosen,
+            "results": results,
+            "credits": cues.credited([*results, *chosen]),
+            "of_artists": cues.lists_artists(index),
             "found": len(found),
             "more": start + PAGE_SIZE if len(found) > PAGE_SIZE else None,
         }
@@ -38,11 +43,7 @@ class PickTracksPage(Page[PickTracks]):
             return Again(self.browse(form))
         picked, count = self._picked(form), self.step.count
         if len(picked) != count:
-            message = ngettext(
-                "Pick {count} track. You have picked {picked}.",
-                "Pick {count} tracks. You have picked {picked}.",
-                count,
-            ).format(count=count, picked=len(picked))
+            message = _("Pick exactly {count}. You have picked {picked}.").format(count=count, picked=len(picked))
             return Again({**self.browse(form), "error": message}, [("picks", message)])
         seeds = self.visit.plan.index.ids(picked)
         profile = profiles.kept(self.visit, profiles.adding(profiles.of(self.visit), "seeds", seeds))

@@ -74,11 +74,11 @@ class PlaylistPage(RatedListPage[Playlist]):
     def context(self, **more: Any) -> dict[str, Any]:
         form = more.pop("form", None)
         favorite = self._favorite(form)
-        controls = {} if self.stored.error else self.panel.context(form)
+        controls = {} if self.failed else self.panel.context(form)
         return super().context(**controls, favorite=favorite.entry.row if favorite else None, **more)
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
-        if self.stored.error:
+        if self.failed:
             return Done(skip_trial=True)
         if (changed := self.panel.use(form)) is not None:
             return changed

@@ -19,8 +19,6 @@ EXTRA_PAGES = 3  # for someone who knew none of the tracks, where there is no au
 class RateTracksPage(ListPage[RateTracks]):
     """Each page of tracks is a revision, chosen from the answers on the pages before."""
 
-    required = 0
-
     def first_list(self) -> TrackList:
         return self._next(profiles.of(self.visit), min(self.step.per_page, self.step.count))
 
@@ -30,10 +28,10 @@ class RateTracksPage(ListPage[RateTracks]):
 
     def show(self) -> dict[str, Any]:
         number = len(self.all_lists)
-        return self.context(tracks=self.tracks, number=number, pages=max(self.pages, number))
+        return self.context(tracks=self.tracks, rate_all=True, round=number, rounds=max(self.pages, number))
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
-        if self.stored.error:
+        if self.failed:
             return Done(skip_trial=bool(self.visit.place.trial))
         entered, errors = self.carried(form), []
         for track in self.gone:
@@ -62,7 +60,7 @@ class RateTracksPage(ListPage[RateTracks]):
         profile = profiles.adding(profile.model_copy(update={"feedback": feedback}), "seeds", seeds)
         return Done(
             [answer for key, track in self.met.items() for answer in self.visit.answers(track.questions, key)],
-            data={"tracks_rated": len(rated), "tracks_liked": len(liked), "verified": ran_script(form)},
+            data={"elicited_ratings": len(rated), "elicited_likes": len(liked), "verified": ran_script(form)},
             profile=profiles.kept(self.visit, profile),
         )
 

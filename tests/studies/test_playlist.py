@@ -27,7 +27,7 @@ def played(person, *seconds):
 def test_picking_needs_the_right_number_of_real_tracks(music):
     person = Person(launch(PLAYLIST)).consent().send(track=[3, 3, 999, "x"])
     assert "You have picked 1." in person.html
-    assert "4 tracks found" in person.send(track=[3], q="robots", search="1").html
+    assert "4 matches found" in person.send(track=[3], q="robots", search="1").html
     assert 'value="3" checked' in person.html
 
 

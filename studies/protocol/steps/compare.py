@@ -29,7 +29,7 @@ class Compare(Recommending):
 
     type: Literal["compare"] = "compare"
     lists: Literal[2, 3] = Field(2, description="As many as the factor shows side by side.")
-    ask: tuple[Name, ...] = Field((), description="Instruments. Scales that run from A to B need two lists.")
+    ask: tuple[Name, ...] = Field((), description="Instruments whose scales run from A to B. They need two lists.")
     choose: dict[Name, Text] = Field({}, max_length=30, description="Questions by name, each answered with one list.")
 
     compares = True
@@ -63,6 +63,18 @@ class Compare(Recommending):
             yield Problem(("lists",), f"The factor shows {together} levels side by side. Add 'lists: {together}'.")
         if not (self.ask or self.choose):
             yield Problem((), "Nothing is asked about the lists. Add 'ask' or 'choose'.")
+        for number, name in enumerate(self.ask):
+            for key, item in protocol.instruments[name].items.items():
+                if is_comparative(item) and self.lists > 2:
+                    yield Problem(("ask", number), f"'{key}' runs from A to B, which leaves out C. Use 'choose'.")
+                    break
+                if not is_comparative(item) and item.type not in ("text", "attention"):
+                    yield Problem(
+                        ("ask", number),
+                        f"The answers to '{key}' could not be turned from sides into levels. Give it a scale from A "
+                        "to B, such as comparison5, or use 'choose', or ask it on a later page.",
+                    )
+                    break
 
 
 def is_comparative(item: Item) -> bool:

@@ -118,8 +118,8 @@ class RateTracks(Rating):
 
     def columns(self) -> list[Column]:
         return [
-            Column("tracks_rated", "Tracks rated to build the profile.", "integer", "behavior"),
-            Column("tracks_liked", "Those of them liked above the midpoint.", "integer", "behavior"),
+            Column("elicited_ratings", "Tracks rated to build the profile.", "integer", "behavior"),
+            Column("elicited_likes", "Those of them liked above the midpoint.", "integer", "behavior"),
         ]
 
     def most_tracks(self, protocol: "Protocol") -> int:
