@@ -43,6 +43,8 @@ steps:
   - type: finish
     text: Thanks for lending us your ears.
 
+debriefing: People got playlists of more or less variety. We want to know whether that is noticed, and liked.
+
 model: |
   measured_diversity ~ diversification
   measured_unexpectedness ~ diversification

@@ -5,6 +5,7 @@ from typing import Any
 
 from questionnaires.forms import Question
 from questionnaires.items.likert import Likert
+from questionnaires.world import iso_country
 from recommender.engine.profile import Profile
 from recommender.engine.settings import Settings, needed_values
 from studies.flow.visit import Visit
@@ -20,8 +21,14 @@ def of(visit: Visit, settings: Settings | None = None) -> Profile:
         wanted = needed_values(settings)
         given = {name: value for name, value in visit.values(visit.place.trial).items() if value is not None}
         stored["values"] = {name: value for name, value in (stored.get("values", {}) | given).items() if name in wanted}
+        if isinstance(country := stored["values"].get("country"), str):
+            stored["values"]["country"] = iso_country(country)
     if not visit.protocol.repeat_tracks:
-        earlier = visit.participant.lists.filter(position__lt=visit.place.position).order_by("pk").only("tracks", "participant")
+        earlier = (
+            visit.participant.lists.filter(position__lt=visit.place.position)
+            .order_by("pk")
+            .only("tracks", "participant")
+        )
         stored["exclude"] = _joined(stored.get("exclude", ()), *(each.track_ids for each in earlier))
     return Profile.model_validate(stored)
 

@@ -1,4 +1,4 @@
-"""What must hold across the parts of a protocol, and between it and its catalog."""
+"""What must hold across the parts of a protocol."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,14 +6,11 @@ from itertools import takewhile
 
 from common.codebook import Column
 from common.documents import Location, Problem
-from common.errors import InputError, suggest
+from common.errors import suggest
 from questionnaires.psychometrics.syntax import ModelError, parse
 from questionnaires.rules import Rule
-from recommender.engine import settings as recommender_settings
-from recommender.engine.algorithms import ALGORITHMS
-from recommender.engine.index import Index
-from studies.protocol import columns, design, design_checks, fieldwork_checks, timeline
-from studies.protocol.schema import Levels, Protocol
+from studies.protocol import asking, columns, design, design_checks, fieldwork_checks, timeline
+from studies.protocol.schema import Protocol
 from studies.protocol.steps import Consent, Finish, Step
 
 MAX_ITEMS_A_PAGE = 900  # a request may have 1,000 fields
@@ -29,14 +26,14 @@ def problems(protocol: Protocol) -> Iterator[Problem]:
     if unsound := list(design_checks.size(protocol)) or list(design_checks.factors(protocol)):
         yield from unsound
         return
-    for check in (_order, design_checks.trial, _names, _rules, _model):
+    for check in (_order, design_checks.trial, design_checks.comparisons, _names, _rules, _model):
         yield from check(protocol)
     for where, step, _ in protocol.all_steps():
-        yield from _under(where, step.problems(protocol))
+        yield from under(where, step.problems(protocol))
     yield from fieldwork_checks.problems(protocol)
 
 
-def _under(where: Location, found: Iterable[Problem]) -> Iterator[Problem]:
+def under(where: Location, found: Iterable[Problem]) -> Iterator[Problem]:
     return (Problem((*where, *problem.location), problem.message) for problem in found)
 
 
@@ -100,6 +97,8 @@ def _rules(protocol: Protocol) -> Iterator[Problem]:
     for number, (where, step, in_trial) in enumerate(steps):
         levels = {c.name: c for table, c in factors if number > gate and (in_trial or table == "participants")}
         yield from _rule(step.when, (*where, "when"), answers | levels)
+        for rule, place, usable in asking.item_rules(protocol, step, answers, levels):
+            yield from _rule(rule, place, usable)
         answers |= protocol.answer_columns(step)
         yield from _rule(getattr(step, "require", None), (*where, "require"), answers)
     before_trial = takewhile(lambda each: not each[2], steps)
@@ -140,42 +139,3 @@ def _model(protocol: Protocol) -> Iterator[Problem]:
             if name not in known:
                 message = f"The study has no factor, metric, construct or item '{name}'. {suggest(name, sorted(known))}"
                 yield Problem(("model", relation.line - 1), message)
-
-
-def catalog_problems(protocol: Protocol, index: Index) -> Iterator[Problem]:
-    try:
-        mix = index.mix(protocol.measure_on)
-    except InputError as error:
-        yield Problem(("measure_on",), str(error))
-        return
-    seeds = shown = 0
-    for where, step, in_trial in protocol.all_steps():
-        yield from _under(where, step.catalog_problems(protocol, index))
-        seeds = step.seeds_given or seeds
-        for levels in protocol.list_conditions if step.shows_list else ():
-            settings = protocol.settings_for(levels)
-            for problem in recommender_settings.problems(settings, index, mix):
-                yield Problem(_origin(protocol, levels, problem.location), problem.message)
-            if ALGORITHMS[settings.algorithm].needs_seeds and not seeds:
-                yield Problem(where, f"'{settings.algorithm}' needs seed tracks. Put a 'pick_tracks' step before this.")
-            if settings.length + seeds > index.showable_count:
-                message = f"The catalog's {index.showable_count} tracks are too few for the seeds and this list."
-                yield Problem(_origin(protocol, levels, ("length",)), message)
-            if protocol.display_for(levels).popularity and index.popularity is None:
-                message = "The catalog has no popularity to show. Import listens or a popularity column."
-                yield Problem(_origin(protocol, levels, ("popularity",), "display"), message)
-        shown += step.most_tracks(protocol) * (design.trial_count(protocol) if in_trial else 1)
-    if not protocol.repeat_tracks and seeds + shown > index.showable_count:
-        message = f"A person can meet {seeds + shown} tracks, and the catalog has only {index.showable_count}."
-        yield Problem(("repeat_tracks",), message)
-
-
-def _origin(protocol: Protocol, levels: Levels, setting: Location, part: str = "recommender") -> Location:
-    """Where in the file a condition's setting comes from."""
-    for name, level in levels.items():
-        factor = protocol.factors[name]
-        if factor.sets and (part, factor.sets.split(".")[0]) == ("recommender", setting[0]):
-            return ("factors", name, "range")
-        if not factor.sets and setting[0] in getattr(factor.levels[level], part).model_fields_set:
-            return ("factors", name, "levels", level, part, *setting)
-    return (part, *setting)

@@ -11,6 +11,7 @@ from studies.protocol import design
 from studies.protocol.factors import Controls
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Trial
+from studies.protocol.steps.compare import is_comparative
 
 MAX_CONDITIONS = 256
 MAX_TRIALS = 24
@@ -70,6 +71,14 @@ def trial(protocol: Protocol) -> Iterator[Problem]:
             yield Problem(where, "There is only one trial, so this would never be shown. Add 'repeat: 2'.")
         if step.asks or step.asks_per_track or step.columns():
             yield Problem(where, "This would record the same columns after each trial. Put it in the trial's steps.")
+
+
+def comparisons(protocol: Protocol) -> Iterator[Problem]:
+    """Only the page that placed the lists can turn an answer about sides into one about levels."""
+    for where, step, _ in protocol.all_steps():
+        for name in () if step.compares else step.asks:
+            if any(map(is_comparative, protocol.instruments[name].items.values())):
+                yield Problem(where, f"'{name}' asks about lists A and B. Move it to the 'ask' of a 'compare' step.")
 
 
 def _dials(protocol: Protocol, controls: Controls, where: Location) -> Iterator[Problem]:

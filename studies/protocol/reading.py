@@ -7,7 +7,7 @@ from common.documents import DocumentError, Problem, load_yaml, validate
 from common.errors import InputError
 from questionnaires.instruments import Instrument
 from recommender.engine.index import Index
-from studies.protocol import asking, checks, design_checks
+from studies.protocol import asking, catalog_checks, checks, design_checks
 from studies.protocol.schema import FORMAT, Protocol
 
 
@@ -38,7 +38,7 @@ def read_protocol(
             index = find_index(protocol.catalog)
         except InputError as error:
             raise DocumentError([Problem(("catalog",), str(error))], document) from error
-        refuse(checks.catalog_problems(protocol, index))
+        refuse(catalog_checks.problems(protocol, index))
     return protocol
 
 

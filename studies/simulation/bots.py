@@ -3,9 +3,13 @@
 import html
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from random import Random
 from typing import Any
+
+from django.db import connection
 
 from common.errors import InputError
 from common.progress import Progress, silent
@@ -18,13 +22,16 @@ from studies.models import Cohort, Participant, Study
 from studies.protocol import design
 from studies.protocol.schema import Protocol
 from studies.simulation import browser
-from studies.simulation.actions import ACTIONS, Bot
+from studies.simulation.actions import ACTIONS
+from studies.simulation.bot import Bot
 from studies.simulation.dry_run import Sample, dry_run
 from studies.simulation.respondent import Facts, Population, Respondent
 from studies.steps import page_for
+from studies.steps.listing import ListPage
 
 DEFAULT_EFFECT = 0.4
 DRY_RUN_LISTS = 300
+MAX_AT_ONCE = 200
 
 
 def simulate(
@@ -34,21 +41,33 @@ def simulate(
     effect: float = DEFAULT_EFFECT,
     url: str | None = None,
     progress: Progress = silent,
+    at_once: int = 1,
 ) -> dict[str, Any]:
-    """Bots take the live version or, before the launch, the draft."""
+    """Bots take the live version or, before the launch, the draft. Only one at a time gives the same data again."""
+    if at_once > MAX_AT_ONCE:
+        raise InputError(f"No more than {MAX_AT_ONCE} bots can take part at once.")
     if not -1 <= effect <= 1:
         raise InputError(f"An effect is a standardized path, from -1 to 1, not {effect}.")
     plan = versions.open_version(study.live_version_id or versions.freeze(study).pk)
     population = population_for(plan.protocol, plan.index if plan.index_name else None, effect)
     earlier = study.participants.filter(cohort=Cohort.SIMULATED).count()
     outcomes: Counter[str] = Counter()
-    with browser.transport(url) as transport:
-        for number in range(participants):
-            # Counting on from earlier bots keeps a second run from cloning the first.
-            rng = Random(f"{seed} {earlier + number}")
+    with browser.transport(url) as transport, ThreadPoolExecutor(at_once) as pool:
+
+        def send(number: int) -> str:
+            rng = Random(f"{seed} {number}")
             bot = Bot(browser.Browser(transport, url), Respondent(population, rng.getrandbits(48)), rng)
-            outcomes[take_part(bot, study, plan)] += 1
-            progress("Bots", number + 1, participants)
+            return take_part(bot, study, plan)
+
+        def send_from_thread(number: int) -> str:
+            with closing(connection):
+                return send(number)
+
+        # Counting on from earlier bots keeps a second run from cloning the first.
+        numbers = range(earlier, earlier + participants)
+        for status in pool.map(send_from_thread, numbers) if at_once > 1 else map(send, numbers):
+            outcomes[status] += 1
+            progress("Bots", outcomes.total(), participants)
     return {
         "slug": study.slug,
         "version": plan.number,
@@ -66,10 +85,12 @@ def take_part(bot: Bot, study: Study, plan: versions.Plan) -> str:
         raise InputError("The server refused the bots' link. It needs the same data folder as this command.")
     bot.browser.submit({"agree": "1"})
     while (participant := study.participants.get(ticket=ticket)).status == Participant.Status.ACTIVE:
-        if refusal := re.search(r'class="error-summary".*?<a [^>]*>(.*?)</a>', bot.browser.html, re.S):
-            raise InputError(f"A bot is stuck at step {participant.position + 1}: {html.unescape(refusal[1])}")
         page = page_for(Visit(study, participant, plan, datetime.fromtimestamp(bot.browser.clock, UTC)))
-        bot.browser.submit(ACTIONS[page.step.type](bot, page))
+        form = {} if isinstance(page, ListPage) and page.failed else ACTIONS[page.step.type](bot, page)
+        bot.browser.submit({"events": "[]", **form})
+        refusal = re.search(r'class="error-summary".*?<a [^>]*>(.*?)</a>', bot.browser.html, re.S)
+        if refusal and "do" not in form:  # a change to a list may be turned down
+            raise InputError(f"A bot is stuck at step {participant.position + 1}: {html.unescape(refusal[1])}")
     return participant.status
 
 

@@ -12,9 +12,9 @@ from studies.steps.playlist import PlaylistPage
 from studies.steps.questionnaire import QuestionnairePage
 from studies.steps.rate_tracks import RateTracksPage
 from studies.steps.sound_check import SoundCheckPage
-from studies.steps.wait import WaitPage
 from studies.steps.text import TextPage
 from studies.steps.upload_history import UploadHistoryPage
+from studies.steps.wait import WaitPage
 
 PAGES: dict[str, type[Page[Any]]] = {
     "text": TextPage,

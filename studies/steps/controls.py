@@ -35,24 +35,30 @@ class ControlPanel:
         query = self._query(form)
         return {
             "controls": self.controls,
-            "dials": [(dial, self._dial_buttons(number)) for number, dial in enumerate(self.controls.settings.values())],
+            "dials": [
+                (dial, self._dial_buttons(number)) for number, dial in enumerate(self.controls.settings.values())
+            ],
             "seeds": self._seeds(),
             "query": query,
             "results": self._results(query),
             "focus": self.visit.participant.scratch.get("focus") if form is None else None,
         }
 
+    def usable(self, query: str = "") -> list[str]:
+        """The values of the buttons that would change the list."""
+        offered = [
+            *(button for place in range(len(self.page.tracks)) for button in self._track_buttons(place)),
+            *(button for number in range(len(self.controls.settings)) for button in self._dial_buttons(number)),
+            *(button for _, button in (*self._seeds(), *self._results(query))),
+        ]
+        return [button.value for button in offered if not (button.disabled or button.pressed)]
+
     def use(self, form: QueryDict) -> Stay | Again | None:
         """None if the form was sent to go on."""
         value = form.get("do", "")
         if not value or (value == "enter" and not self._query(form)):
             return None
-        offered = [
-            *(button for place in range(len(self.page.tracks)) for button in self._track_buttons(place)),
-            *(button for number in range(len(self.controls.settings)) for button in self._dial_buttons(number)),
-            *(button for _, button in (*self._seeds(), *self._results(self._query(form)))),
-        ]
-        if not any(button.value == value and not (button.disabled or button.pressed) for button in offered):
+        if value not in self.usable(self._query(form)):
             return self._unchanged(form, focus="search" if value in ("enter", "search") else value)
         if self.page.stored.revision >= MAX_REVISIONS:
             return self._unchanged(form, _("The playlist cannot be changed any further. Please go on with it."))
@@ -73,7 +79,9 @@ class ControlPanel:
 
     def _unchanged(self, form: QueryDict, error: str = "", focus: str = "") -> Again:
         self.page.refill(form)
-        return Again({**self.page.context(form=form, error=error), "focus": focus}, [("listening", error)] * bool(error))
+        return Again(
+            {**self.page.context(form=form, error=error), "focus": focus}, [("listening", error)] * bool(error)
+        )
 
     def _revise(self, action: str, number: int, position: int = 0) -> tuple[TrackList, str]:
         """The new list, and the button that should have the focus on it."""
@@ -98,7 +106,9 @@ class ControlPanel:
             return lists.recommended(visit, profile, settings, change="feedback"), ""
         [track_id] = self.index.ids([number])
         seeds = [*(seed for seed in profile.seeds if seed != track_id), *([track_id] if action == "seed" else [])]
-        return lists.recommended(visit, profile.model_copy(update={"seeds": tuple(seeds)}), settings, change="seeds"), ""
+        return lists.recommended(
+            visit, profile.model_copy(update={"seeds": tuple(seeds)}), settings, change="seeds"
+        ), ""
 
     def _track_buttons(self, place: int) -> list[Button]:
         buttons = []

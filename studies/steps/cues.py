@@ -58,11 +58,13 @@ def credited(entries: Iterable[Entry]) -> list[Entry]:
 
 def withheld_credits(visit: Visit) -> list[Entry]:
     """For the last page: the credits that a list left out, since they would have named its hidden artists."""
-    if all(visit.protocol.display_for(levels).artists for levels in visit.protocol.list_conditions):
+    if not visit.plan.index_name:
         return []
-    blind = [each for each in visit.participant.lists.order_by("pk") if not visit.protocol.display_for(each.levels).artists]
+    blind = [
+        each for each in visit.participant.lists.order_by("pk") if not visit.protocol.display_for(each.levels).artists
+    ]
     track_ids = dict.fromkeys(track_id for each in blind for track_id in each.track_ids)
-    return credited(visit.plan.index.entry(visit.plan.index.rows([track_id])[0]) for track_id in track_ids)
+    return credited(map(visit.plan.index.entry, visit.plan.index.rows(track_ids)))
 
 
 def lists_artists(index: Index) -> bool:

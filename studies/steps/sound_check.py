@@ -22,7 +22,12 @@ class SoundCheckPage(Page[SoundCheck]):
         return COUNTS[self.visit.seed("tones", self.visit.place.position, self.failures) % len(COUNTS)]
 
     def show(self) -> dict[str, Any]:
-        return {"field": "tones", "options": COUNTS, "failures": self.failures, "tries_left": self.step.attempts - self.failures}
+        return {
+            "field": "tones",
+            "options": COUNTS,
+            "failures": self.failures,
+            "tries_left": self.step.attempts - self.failures,
+        }
 
     def accept(self, form: QueryDict) -> Done | Stay | Again:
         if form.get("tones", "") not in map(str, COUNTS):

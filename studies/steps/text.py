@@ -13,7 +13,9 @@ from studies.steps.base import Page
 def choice_questions(wordings: Iterable[tuple[str, Sequence[str]]]) -> list[forms.Question]:
     """Questions that a step asks by itself, from the text and the options of each. Options are coded from 1."""
     items = {f"own{n}": {"text": text, "options": list(options)} for n, (text, options) in enumerate(wordings)}
-    return forms.questions([Instrument.model_validate({"component": "INT", "items": items})], prefix="c") if items else []
+    return (
+        forms.questions([Instrument.model_validate({"component": "INT", "items": items})], prefix="c") if items else []
+    )
 
 
 class TextPage(Page[Instructions]):

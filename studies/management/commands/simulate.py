@@ -19,14 +19,14 @@ class Command(commands.Command):
             default=DEFAULT_EFFECT,
             help="each path of the model (default: %(default)s)",
         )
+        parser.add_argument("--at-once", type=commands.positive, default=1, metavar="N", help="bots under way together")
         parser.add_argument("--url", help="a running server with this data folder (default: in this process)")
 
     def run(self, **options: Any) -> dict[str, Any]:
         study = find_study(options["slug"])
         with self.progress() as progress:
-            return simulate(
-                study, options["participants"], options["seed"], options["effect"], options["url"], progress
-            )
+            wanted = {name: options[name] for name in ("participants", "seed", "effect", "url", "at_once")}
+            return simulate(study, progress=progress, **wanted)
 
     def describe(self, result: dict[str, Any]) -> str:
         return (

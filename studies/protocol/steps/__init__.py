@@ -11,8 +11,8 @@ from studies.protocol.steps.ends import Consent, Finish
 from studies.protocol.steps.hearing import HeadphoneCheck, SoundCheck
 from studies.protocol.steps.music import ContinuePlaylist, PickTracks, Playlist, RateTracks, UploadHistory
 from studies.protocol.steps.questionnaire import Questionnaire
-from studies.protocol.steps.wait import Wait
 from studies.protocol.steps.text import Instructions
+from studies.protocol.steps.wait import Wait
 
 STEP_TYPES: dict[str, type[Step]] = {
     "consent": Consent,
