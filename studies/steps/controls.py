@@ -35,9 +35,7 @@ class ControlPanel:
         query = self._query(form)
         return {
             "controls": self.controls,
-            "dials": [
-                (dial, self._dial_buttons(number)) for number, dial in enumerate(self.controls.settings.values())
-            ],
+            "dials": [(dial, self._dial_buttons(n)) for n, dial in enumerate(self.controls.settings.values())],
             "seeds": self._seeds(),
             "query": query,
             "results": self._results(query),

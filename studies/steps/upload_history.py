@@ -30,9 +30,7 @@ class UploadHistoryPage(Page[UploadHistory]):
         try:
             matches = match_history(file, file.name, self.visit.plan.index)
         except InputError:
-            return self._refuse(
-                _("We could not read a listening history from this file. Choose another, or go on without one.")
-            )
+            return self._refuse(_("We could not read this file. Choose another, or go on without one."))
         profile = profiles.adding(profiles.of(self.visit), "known", matches)
         profile = profiles.adding(profile, "seeds", matches[: self.step.seeds])
         return Done(data={"history_matches": len(matches)}, profile=profiles.kept(self.visit, profile))

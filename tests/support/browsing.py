@@ -26,6 +26,12 @@ def go_on(page, name="Continue"):
         page.get_by_role("button", name=name).click()
 
 
+def noise_with_the_tone(wav):
+    """The one of the three bursts in which the ears differ."""
+    samples, _ = soundfile.read(io.BytesIO(wav))
+    return int(np.diff(samples).reshape(3, -1).std(axis=1).argmax()) + 1
+
+
 def pass_sound_check(page):
     """Counts the tones in the sound itself."""
     address = page.locator("audio").evaluate("audio => audio.src")

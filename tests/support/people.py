@@ -1,5 +1,6 @@
 """Study files for tests, and a participant who fills in the real pages."""
 
+import json
 import re
 from datetime import timedelta
 
@@ -14,6 +15,7 @@ from studies.flow.visit import Visit
 from studies.steps import page_for
 from tests.support.site import read_table
 
+TEMPLATES = sorted(demo.EXAMPLES.glob("*.yaml"))
 DIVERSITY = (demo.EXAMPLES / "diversity.yaml").read_text().replace("catalog: demo", "catalog: music")
 QUESTIONS = """
 slug: questions
@@ -68,9 +70,35 @@ def launch(source, owner=None, **changes):
     return study
 
 
+def steps(*middle):
+    """A timeline with these steps, each given as YAML, between consent and finish."""
+    return [{"type": "consent", "text": "I agree."}, *map(load_yaml, middle), {"type": "finish"}]
+
+
+def trial(*inner, repeat=1):
+    return f"{{type: trial, repeat: {repeat}, steps: [{', '.join(inner)}]}}"
+
+
+def template(path):
+    """A template on the tests' catalog."""
+    return path.read_text().replace("catalog: demo", "catalog: music")
+
+
 def exported(study, folder, table, cohort="real"):
     export(study, folder, cohort)
     return read_table(folder, table)
+
+
+def assert_ready_for_analysis(study, folder, cohort, people):
+    """Everyone finished, and each of their trials has a value for every variable in the study's model."""
+    participants, trials = exported(study, folder, "participants", cohort), read_table(folder, "trials")
+    assert participants["status"].tolist() == people * ["finished"]
+    assert set(trials["participant"]) == set(participants["participant"])
+    rows = trials.merge(participants, on="participant", suffixes=("", "_of_person"))
+    variables = sorted(set(re.findall(r"\w+", load_yaml(study.source)["model"])))
+    assert rows[variables].notna().all().all(), rows[variables]
+    assert rows["trial_complete"].all()
+    assert (rows["seconds_listened"] > 0).all()
 
 
 class Person:
@@ -114,6 +142,11 @@ class Person:
         earlier = {name: F(name) - timedelta(seconds=seconds) for name in CLOCKS}
         self.study.participants.filter(code=self.code).update(**earlier)
         return self
+
+    def listen(self, *tracks, **fields):
+        """Plays these tracks for as long as they must be heard, then sends the form."""
+        events = [self.event(row=track.entry.row, played=track.needed) for track in tracks]
+        return self.wait(60).send(events=json.dumps(events), **fields)
 
     def event(self, kind="progress", **fields):
         self.numbers += 1

@@ -46,9 +46,7 @@ class Compare(Recommending):
                 for name, text in self.choose.items()
             ),
             *(
-                Column(
-                    _difference(name, other), f"{name} of {LETTERS[other]} minus that of A.", "number", "metric", "OSA"
-                )
+                Column(_difference(name, other), f"{name} of {LETTERS[other]} minus A.", "number", "metric", "OSA")
                 for other in range(1, self.lists)
                 for name in METRICS
             ),

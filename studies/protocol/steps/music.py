@@ -9,6 +9,7 @@ from common.codebook import Column
 from common.documents import Problem, Schema
 from common.texts import Name
 from questionnaires.items.likert import Likert
+from recommender.engine import elicitation
 from recommender.engine.index import Index
 from studies.protocol.steps.base import Step
 
@@ -106,9 +107,7 @@ class RateTracks(Rating):
     ask_per_track: tuple[Name, ...] = Field(("liking",), description="Instruments. One needs an item 'liking'.")
     count: int = Field(8, ge=1, le=100, description="How many tracks to ask about.")
     per_page: int = Field(4, ge=1, le=20, description="After this many, the next are chosen from the answers so far.")
-    strategy: Literal["popular", "representative", "personalized"] = Field(
-        "personalized", description="How the tracks are chosen."
-    )
+    strategy: elicitation.Strategy = Field("personalized", description="How the tracks are chosen.")
 
     needs_catalog = True
 
@@ -131,6 +130,8 @@ class RateTracks(Rating):
             yield Problem(("ask_per_track",), "The profile is built from a scale item named 'liking'. Add 'liking'.")
 
     def catalog_problems(self, protocol: "Protocol", index: Index) -> Iterator[Problem]:
+        if lack := elicitation.lacks(index, self.strategy, index.mix(protocol.measure_on)):
+            yield Problem(("strategy",), f"'{self.strategy}' cannot run on this catalog. {lack}")
         if self.count + max(protocol.list_lengths) > index.showable_count:
             message = f"The catalog's {index.showable_count} tracks are too few to rate this many and fill a list."
             yield Problem(("count",), message)
