@@ -199,7 +199,7 @@ FIXED: dict[str, list[Column]] = {
 
 def own_columns(protocol: Protocol) -> list[tuple[str, Column]]:
     """What the protocol's factors, steps and instruments add, each once, with the table where it belongs."""
-    columns = design.factor_columns(protocol)
+    columns = design.factor_columns(protocol) + design.control_columns(protocol)
     seen: list[object] = []
     for (_, step, in_trial), baseline in zip(protocol.all_steps(), _baselines(protocol), strict=True):
         table = "trials" if in_trial else "participants"

@@ -15,6 +15,7 @@ from studies.flow import advancing, events, identity, outcomes
 from studies.flow.visit import Again, Visit
 from studies.models import Study
 from studies.steps import page_for
+from studies.steps.cues import withheld_credits
 from studies.steps.pick_tracks import PickTracksPage
 from studies.views.arrival import arrive
 from studies.views.rendering import active_visit_or_404, render_for, see
@@ -31,7 +32,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         if request.method == "POST":
             return _submit(request, visit)
         if ending := outcomes.ending_of(visit):
-            context = {"ending": ending, "receipt": outcomes.last_receipt(visit)}
+            context = {"ending": ending, "receipt": outcomes.last_receipt(visit), "credits": withheld_credits(visit)}
             return render_for(request, visit, "studies/ending.html", context)
         return render_step(request, visit, page_for(visit).show())
 
