@@ -1,21 +1,17 @@
-from django.contrib import admin
-from django.contrib.auth.models import Group
 from django.urls import include, path
-from rest_framework.authtoken.models import TokenProxy
 
 from common import views
+from common.admin.site import site
+from studies.admin import builder
 
-admin.site.site_header = admin.site.site_title = "Earwitness"
-admin.site.index_title = "Your desk"
-admin.site.site_url = None
-admin.site.unregister(Group)  # access follows sharing
-admin.site.unregister(TokenProxy)  # it would list every token; see the api_token command
+handler404 = "studies.views.errors.not_found"
+handler500 = "studies.views.errors.server_error"
 
 urlpatterns = [
     path("", views.front),
     path("healthz", views.healthz),
-    path("admin/enter/<int:user_id>/<token>/", views.enter, name="enter"),
-    path("admin/", admin.site.urls),
+    path("study.schema.json", builder.schema, name="study_schema"),
+    path("admin/", site.urls),
     path("", include("studies.api.urls")),
     path("", include("studies.urls")),
 ]

@@ -179,7 +179,7 @@ def _additions(node: Node, definitions: Mapping[str, Any]) -> SafeString:
         for key, schema in node.shape.get("properties", {}).items()
         if key not in present and "const" not in schema
     ]
-    additions = _menu("+ Add a setting", settings) if settings else NOTHING
+    additions = _menu("+ " + node.about.get("more", "Add a setting"), settings) if settings else NOTHING
     if node.kind in ("list", "map"):
         title = f"+ Add {node.about.get('entry', 'an entry')}"
         options = shapes.shapes_of(shapes.part_of(node.shape, "", 0), definitions)

@@ -59,3 +59,8 @@ document.addEventListener("submit", ({ submitter }) => {
 document.addEventListener("play", ({ target }) => {
   for (const audio of document.querySelectorAll("audio")) if (audio !== target) audio.pause();
 }, true);
+
+// The preview's menu follows the page in its frame.
+document.querySelector(".preview")?.addEventListener("load", ({ target }) => {
+  document.getElementById("step").value = target.contentWindow.location.pathname.split("/preview/")[1].split("/")[0];
+});
