@@ -49,7 +49,10 @@ def multiply(participants: int) -> None:
             Event(
                 **fields
                 | {"id": None, "page_load": "padding", "number": n, "type": "progress", "media_time": n / 7}
-                | {"client_time": fields["client_time"] + n / 7, "server_time": fields["server_time"] + timedelta(seconds=n // 10)}
+                | {
+                    "client_time": fields["client_time"] + n / 7,
+                    "server_time": fields["server_time"] + timedelta(seconds=n // 10),
+                }
             )
             for n in range(missing)
         )

@@ -138,7 +138,9 @@ def _rebuild_tables(present: list[str], migrations: list[database.Migration]) ->
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
     if present:
         MigrationRecorder(connection).flush()
-    MigrationExecutor(connection).migrate(migrations)
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    executor.migrate(migrations, [step for step in everything if (step[0].app_label, step[0].name) in migrations])
 
 
 def _move_in(source: Path, home: Path) -> None:

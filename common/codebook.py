@@ -4,8 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Component = Literal["OSA", "SSA", "EXP", "INT", "PC", "SC"]
-"""Knijnenburg's objective and subjective system aspects, experience, interaction, and personal and
-situational characteristics."""
+COMPONENTS: dict[Component, str] = {
+    "OSA": "Objective system aspects",
+    "SSA": "Subjective system aspects",
+    "EXP": "Experience",
+    "INT": "Interaction",
+    "PC": "Personal characteristics",
+    "SC": "Situational characteristics",
+}
+"""The parts of Knijnenburg's framework."""
 
 Role = Literal["id", "design", "factor", "metric", "item", "score", "behavior", "choice", "flag", "exclusion", "record"]
 

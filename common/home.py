@@ -11,6 +11,8 @@ from typing import BinaryIO
 
 from filelock import FileLock
 
+PARTIAL = ".partial-"
+
 
 def secret_key(home: Path) -> str:
     """The installation's secret. The first call creates it, and the folder, readable by the owner only."""
@@ -37,7 +39,7 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
 def writing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file that appears under its name only when it is complete and on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{secrets.token_hex(8)}")
+    partial = path.with_name(f"{PARTIAL}{secrets.token_hex(8)}")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
@@ -51,7 +53,7 @@ def writing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 @contextmanager
 def staging(parent: Path) -> Iterator[Path]:
     """A hidden folder inside `parent` to build in. What is still in it at the end is deleted."""
-    folder = parent / f".partial-{secrets.token_hex(8)}"
+    folder = parent / f"{PARTIAL}{secrets.token_hex(8)}"
     folder.mkdir(parents=True)
     try:
         yield folder
@@ -61,7 +63,7 @@ def staging(parent: Path) -> Iterator[Path]:
 
 def sweep(home: Path, older_than: float = 24 * 3600) -> None:
     """Delete what killed processes left half-written. Work in progress has changed a file more recently."""
-    for partial in [path for depth in range(4) for path in home.glob("*/" * depth + ".partial-*")]:
+    for partial in [path for depth in range(4) for path in home.glob("*/" * depth + f"{PARTIAL}*")]:
         with suppress(FileNotFoundError):
             if max(each.stat().st_mtime for each in (partial, *partial.rglob("*"))) < time.time() - older_than:
                 shutil.rmtree(partial) if partial.is_dir() else partial.unlink()

@@ -57,13 +57,11 @@ def _members(path: Path) -> list[ZipInfo]:
         return []  # Reading it will say what it should have been.
 
 
-def check_archive(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
+def check_archive(path: Path, limit: int = MAX_UNPACKED_BYTES, most: int = MAX_MEMBERS) -> None:
     """Refuse a ZIP file or a workbook that is too large. Python unpacks no more of a member than its stated size."""
     members = _members(path)
-    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > limit:
-        raise InputError(
-            f"{path.name} unpacks to more than the limit of {limit // 10**6:,} MB or {MAX_MEMBERS:,} files."
-        )
+    if len(members) > most or sum(member.file_size for member in members) > limit:
+        raise InputError(f"{path.name} unpacks to more than the limit of {limit // 10**6:,} MB or {most:,} files.")
 
 
 def _clean(cells: list[str]) -> list[str]:

@@ -1,7 +1,8 @@
 """Writing CSV in which text stays text when a spreadsheet opens it."""
 
+import io
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, TextIO
@@ -34,3 +35,10 @@ def write_rows(file: TextIO, rows: Iterable[Iterable[Any]]) -> None:
     """Text is quoted, so that a ';' in it opens no new cell. A missing value is not, since R refuses ""
     as a number. Before Python 3.12 the csv module cannot do both."""
     file.writelines(",".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def csv_text(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
+    """With a header. The columns' names are ours, and need no quotes."""
+    text = io.StringIO()
+    write_rows(text, (map(row.get, columns) for row in rows))
+    return f"{','.join(columns)}\n{text.getvalue()}"

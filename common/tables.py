@@ -121,11 +121,14 @@ def open_as(path: Path, layouts: Sequence[Layout], naming: Naming) -> Table:
             return table
     nearest = max(reversed(readings), key=lambda table: len(table.fields))
     missing = min(([name for name in group if name not in nearest.fields] for group in nearest.layout.needs), key=len)
-    raise MissingColumns(f"{title} has no column for {', '.join(missing)}. Its header seems to be: {_show(header)}.")
+    raise MissingColumns(nearest, missing)
 
 
 class MissingColumns(InputError):
-    pass
+    def __init__(self, table: Table, missing: Sequence[str]) -> None:
+        self.table = table
+        header = _show(table.header)
+        super().__init__(f"{table.name} has no column for {', '.join(missing)}. Its header seems to be: {header}.")
 
 
 def _show(cells: Sequence[str]) -> str:

@@ -1,8 +1,6 @@
 """From a catalog in the database to the files of its offline evaluation."""
 
-import io
 import json
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +8,7 @@ from django.conf import settings
 
 from common.home import staging, write_whole
 from common.progress import Progress, silent
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from recommender.evaluation import table
 from recommender.evaluation.offline import evaluate, label
 from recommender.evaluation.plan import Plan
@@ -30,8 +28,8 @@ def evaluate_catalog(catalog: Catalog, plan: Plan, out: Path, progress: Progress
     result = {"catalog": catalog.name, **evaluation.summary}
     rows = result["rows"]
     files = {
-        "evaluation.csv": _csv([rows[0], *(row.values() for row in rows)]),
-        "listeners.csv": _csv(_by_listener(evaluation.runs)),
+        "evaluation.csv": csv_text(rows, table.COLUMNS).encode(),
+        "listeners.csv": _by_listener(evaluation.runs).encode(),
         "evaluation.json": json.dumps(result, indent=1).encode(),
     }
     if plot := plot_tradeoff(rows, table.title(result), plan.length):
@@ -43,16 +41,12 @@ def evaluate_catalog(catalog: Catalog, plan: Plan, out: Path, progress: Progress
     return result | {"out": str(out), "files": list(files)}
 
 
-def _by_listener(runs: list[Run]) -> Iterator[Iterable[Any]]:
+def _by_listener(runs: list[Run]) -> str:
     """For paired tests. Listeners are numbered, and not named."""
     metrics = list(dict.fromkeys(name for run in runs for name in run.values))
-    yield [*label(runs[0]), "listener", *metrics]
-    for run in runs:
-        for listener in sorted(run.values["ndcg"]):
-            yield [*label(run).values(), listener, *(run.values[name].get(listener) for name in metrics)]
-
-
-def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    write_rows(text, rows)
-    return text.getvalue().encode()
+    rows = (
+        {**label(run), "listener": listener, **{name: run.values[name].get(listener) for name in metrics}}
+        for run in runs
+        for listener in sorted(run.values["ndcg"])
+    )
+    return csv_text(rows, [*label(runs[0]), "listener", *metrics])

@@ -87,12 +87,11 @@ def check_source(
 
 def save_draft(source: str, owner: User | None = None) -> Study:
     """Create or update the study that the file names. What is live stays as it is."""
-    study, _ = Study.objects.update_or_create(
-        slug=check_source(source, instruments=saved.usable_by(owner)).slug,
-        defaults={"source": source},
-        create_defaults={"source": source, "owner": owner},
-    )
-    return study
+    protocol = check_source(source, instruments=saved.usable_by(owner))
+    draft = {"source": source, "catalog": find_catalog(protocol.catalog) if protocol.catalog else None}
+    return Study.objects.update_or_create(
+        slug=protocol.slug, defaults=draft, create_defaults={**draft, "owner": owner}
+    )[0]
 
 
 def freeze(study: Study) -> Version:

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import filesizeformat
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import csrf_exempt
 
 from common.errors import InputError
@@ -37,6 +38,17 @@ def refusal(request: HttpRequest, heading: str, text: str, status: int) -> Templ
     return TemplateResponse(request, "admin/refusal.html", {"heading": heading, "text": text}, status=status)
 
 
+def attachment(content: str | bytes, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, content_type="application/octet-stream", headers=headers)
+
+
+def framed(response: Any) -> Any:
+    """Lets our own pages, and no others, show it in a frame."""
+    response["X-Frame-Options"], response._csp_replace = "SAMEORIGIN", {"frame-ancestors": ["'self'"]}
+    return response
+
+
 def address(shared: Any, view: str, *arguments: object) -> str:
     return reverse(f"admin:{shared._meta.model_name}_{view}", args=[shared.pk, *arguments])
 
@@ -47,6 +59,7 @@ class SharedAdmin(admin.ModelAdmin):
     place_in_menu: int
     general: dict[str, tuple[str, View]]
     """Pages about no single thing: for each name, the path and the view. 'list' is the one in the menu."""
+    general_bytes = MAX_FORM_BYTES
     pages: Sequence[Page]
     """The first has the path '', and is named 'open' as well."""
     roles: dict[Role, str]
@@ -56,14 +69,19 @@ class SharedAdmin(admin.ModelAdmin):
         name = self.opts.model_name
         pages = [(page, page.view.__name__) for page in self.pages] + [(self.pages[0], "open")]
         return [
-            *(path(own, self._guarded(view), name=f"{name}_{key}") for key, (own, view) in self.general.items()),
             *(
-                path(f"<int:pk>/{page.path}", self._guarded(self._about_one(page), page.max_bytes), name=f"{name}_{key}")
+                path(own, self._guarded(view, self.general_bytes), name=f"{name}_{key}")
+                for key, (own, view) in self.general.items()
+            ),
+            *(
+                path(
+                    f"<int:pk>/{page.path}", self._guarded(self._about_one(page), page.max_bytes), name=f"{name}_{key}"
+                )
                 for page, key in pages
             ),
         ]
 
-    def _guarded(self, view: View, max_bytes: int = MAX_FORM_BYTES) -> View:
+    def _guarded(self, view: View, max_bytes: int) -> View:
         signed_in = self.admin_site.admin_view(view)
 
         @csrf_exempt  # `admin_view` checks the token, which reads the body, so the size is checked first

@@ -63,7 +63,9 @@ def deletion(request: HttpRequest, shared: Shared, loss: str, must_name: bool) -
     """Asks, and then deletes. `loss` says what goes with it."""
     refused = request.method == "POST" and must_name and request.POST.get("name", "").strip() != str(shared)
     if refused or "delete" not in request.POST:
-        return TemplateResponse(request, "admin/delete.html", {"loss": loss, "must_name": must_name, "refused": refused})
+        return TemplateResponse(
+            request, "admin/delete.html", {"loss": loss, "must_name": must_name, "refused": refused}
+        )
     if jobs.about(shared).filter(state="running").exists():
         raise InputError("Work on it is under way in the background. Try again when that has ended.")
     with transaction.atomic():

@@ -18,8 +18,8 @@ Hints = Callable[[Location], Mapping[str, Any]]
 """What a page knows about a place in the document and the schema does not. Any of:
 
 `title`, `description`; `choices` (a label for each value); `suggestions` for a value, or for the names of its
-entries; `shown` (the settings in sight from the start); `entry`, `key_title`, `more` (words for adding); `inherits` (the
-schema's default does not apply); `lines`; `add_at` (where a new entry goes).
+entries; `shown` (the settings in sight from the start); `entry`, `key_title`, `more` (words for adding); `inherits`
+(the schema's default does not apply); `lines`; `add_at` (where a new entry goes).
 """
 
 

@@ -34,7 +34,7 @@ def _merged(old: Any, new: Any) -> Any:
         return new
     if type(old) is type(result):
         result.ca.comment, result.ca.end = old.ca.comment, old.ca.end
-        if isinstance(result, dict):
+        if isinstance(result, CommentedMap):
             kept = (key for key in result if key in old.ca.items and not _is_block(old[key], result[key]))
             result.ca.items.update({key: old.ca.items[key] for key in kept})
         if old.fa.flow_style():

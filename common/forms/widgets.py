@@ -88,11 +88,10 @@ def _name_input(node: Node, parent: Node) -> SafeString:
 def _leaf(node: Node, parent: Node) -> SafeString:
     is_listed = node.is_entry or parent.kind == "tuple"
     title = _entry_label(node) if is_listed else label(node)
-    heading = format_html('<span class="{}" id="{}:label">{}</span>', "unseen" if is_listed else "label", node.name, title)
-    if node.kind != "text":
-        control = _control(node, node)
-    else:
-        control = _joined(_translation(part, node) for part in node.parts)
+    heading = format_html(
+        '<span class="{}" id="{}:label">{}</span>', "unseen" if is_listed else "label", node.name, title
+    )
+    control = _joined(_translation(part, node) for part in node.parts) if node.kind == "text" else _control(node, node)
     return format_html('{}<div class="field">{}{}{}</div>', _name_input(node, parent), heading, _notes(node), control)
 
 
@@ -187,7 +186,9 @@ def _additions(node: Node, definitions: Mapping[str, Any]) -> SafeString:
         if any(map(shapes.tag_of, options)):
             additions = _menu(title, offers) + additions
         else:
-            additions = format_html('<button class="add" name="change" value="{}">{}</button>', offers[0][0], title) + additions
+            additions = (
+                format_html('<button class="add" name="change" value="{}">{}</button>', offers[0][0], title) + additions
+            )
     return format_html('<div class="additions">{}</div>', additions) if additions else NOTHING
 
 

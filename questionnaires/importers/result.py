@@ -38,10 +38,14 @@ class Imported:
 
     def as_yaml(self) -> str:
         """A part of a study file, with the rest as comments."""
+        return dump_yaml({"instruments": self.instruments}) + self.comments
+
+    @property
+    def comments(self) -> str:
         remarks = [f"note: {note}" for note in self.notes]
         remarks += [f"unsupported: {each['name']}: {each['reason']}" for each in self.unsupported]
         printable = ("".join(sign if sign.isprintable() else " " for sign in remark) for remark in remarks)
-        return dump_yaml({"instruments": self.instruments}) + "".join(f"# {remark}\n" for remark in printable)
+        return "".join(f"# {remark}\n" for remark in printable)
 
 
 def as_name(text: str, stem: str) -> str:

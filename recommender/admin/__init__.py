@@ -1,66 +1,35 @@
-from typing import Any
+"""Every page about a catalog, with the role that it needs."""
 
 from django.contrib import admin
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html
 
-from common.admin import ScopedAdmin, SharedAdmin, VisibleChoices
-from common.ranges import range_reply
-from recommender.models import Catalog, Track, clip_path
+from common.admin.pages import Page, SharedAdmin
+from common.admin.site import site
+from common.admin.teams import team_pages
+from common.models import Role
+from recommender.admin import adding, catalogs, offline, tracks, trying
+from recommender.models import Catalog
+from recommender.uploads import MAX_BYTES
+
+ANALYST, EDITOR, OWNER = Role
 
 
-@admin.register(Catalog)
+@admin.register(Catalog, site=site)
 class CatalogAdmin(SharedAdmin):
-    list_display = ["name", "size", "listeners", "aspects"]
-    readonly_fields = ["name", "size", "listeners", "aspects"]
-    fields = [*readonly_fields, "owner"]
-
-    @admin.display(description="Tracks")
-    def size(self, catalog: Catalog) -> str:
-        if not catalog.index_name:
-            return "The import has not finished."
-        return format_html(
-            '<a href="{}?catalog__id__exact={}">{} tracks</a>, {} with audio',
-            reverse("admin:recommender_track_changelist"),
-            catalog.pk,
-            f"{catalog.index.size:,}",
-            f"{catalog.index.store.facts['with_audio']:,}",
-        )
-
-    def listeners(self, catalog: Catalog) -> str:
-        return f"{catalog.index.listener_count:,}" if catalog.index_name else ""
-
-    def aspects(self, catalog: Catalog) -> str:
-        return ", ".join(sorted(catalog.index.aspects)) if catalog.index_name else ""
-
-
-@admin.register(Track)
-class TrackAdmin(ScopedAdmin):
-    shared_through = "catalog"
-    list_display = ["title", "artist", "album", "year", "listen"]
-    list_filter = [("catalog", VisibleChoices)]
-    list_per_page = 50
-    search_fields = ["title", "artist", "album", "track_id"]
-    fields = [
-        *("catalog", "track_id", "title", "artist", "album", "year", "country"),
-        *("license", "credit", "tags", "features", "attributes", "listen"),
+    place_in_menu = 2
+    general = {"list": ("", catalogs.listing), "new": ("add/", adding.new)}
+    general_bytes = MAX_BYTES
+    roles = {
+        ANALYST: "Searches and hears the tracks, and uses them in studies.",
+        EDITOR: "Also adds music and listens, and runs evaluations.",
+        OWNER: "Also manages the team and can delete the catalog.",
+    }
+    pages = [
+        Page("", catalogs.overview, tab="Overview"),
+        Page("tracks/", tracks.tracks, tab="Tracks"),
+        Page("tracks/<int:row>/<slug:clip>", tracks.audio),
+        Page("import/", adding.upload, EDITOR, EDITOR, tab="Import", max_bytes=MAX_BYTES),
+        Page("playground/", trying.playground, write=ANALYST, tab="Playground"),
+        Page("evaluation/", offline.evaluation, write=EDITOR, tab="Evaluation"),
+        Page("evaluation/evaluation.csv", offline.table),
+        *team_pages(catalogs.delete),
     ]
-
-    def listen(self, track: Track) -> str:
-        if not track.clip:
-            return ""
-        return format_html(
-            '<audio controls preload="none" src="{}"></audio>', reverse("admin:track_audio", args=[track.pk])
-        )
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.audio)
-        return [path("<int:pk>/audio/", view, name="track_audio"), *super().get_urls()]
-
-    def audio(self, request: HttpRequest, pk: int) -> HttpResponse:
-        track: Any = get_object_or_404(self.get_queryset(request), pk=pk)
-        if not track.clip:
-            raise Http404
-        return range_reply(request, clip_path(track.clip))

@@ -79,7 +79,7 @@ def levels(request: Request, measure: str) -> Floats:
     index = request.index
     if not index.listener_count and index.popularity is not None:
         return _artist_means(index, index.popularity) if measure.startswith("artist") else index.popularity
-    logs = np.log(counts(request, measure) + 1)
+    logs: Any = np.log(counts(request, measure) + 1)
     return logs / (logs.max() or 1)
 
 
@@ -94,7 +94,9 @@ def reasons(request: Request, measure: str, rows: Rows, high: bool = True) -> li
         in_region = _region(request.index, request.settings.region) is not None
         special = Reason("regional", request.settings.region.upper()) if in_region else Reason("similar_people")
     # Below 1, a track was heard only by those outside the audience.
-    return [special if count >= 1 else general if count > 0 else UNEXPLAINED for count in counts(request, measure)[rows]]
+    return [
+        special if count >= 1 else general if count > 0 else UNEXPLAINED for count in counts(request, measure)[rows]
+    ]
 
 
 def _weights(request: Request) -> Floats | None:

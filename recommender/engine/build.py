@@ -140,7 +140,12 @@ def _write_listeners(store: Store, columns: Columns) -> None:
         repeats = np.append(False, (listener[1:] == listener[:-1]) & (row[1:] == row[:-1]))
         previous = np.where(repeats, np.roll(time, 1), np.iinfo(np.int64).min)
         order = np.argsort(time, kind="stable")
-        parts = {"listener": listener.astype(np.int32), "row": row.astype(np.int32), "time": time, "previous": previous}
+        parts: Any = {
+            "listener": listener.astype(np.int32),
+            "row": row.astype(np.int32),
+            "time": time,
+            "previous": previous,
+        }
         for name, values in parts.items():
             store.put(f"dated.{name}", values[order])
 

@@ -17,7 +17,7 @@ from recommender.engine.mix import DEFAULT_MIX, Mix
 from recommender.engine.storage import FORMAT, Floats, Rows, Store
 
 TEXTS = ("track_id", "title", "artist", "album", "country", "license", "credit", "clip")
-_SOURCES = {
+SOURCES = {
     "features": "audio, or a track table with columns of audio features",
     **dict.fromkeys(("timbre", "rhythm", "harmony"), "audio"),
     "tags": "a track table with tags or genres",
@@ -116,7 +116,7 @@ class Index:
     def lacks_aspects(self, names: Iterable[str]) -> str | None:
         for name in names:
             if name not in self.aspects:
-                advice = f"Import {_SOURCES[name]}." if name in _SOURCES else suggest(name, self.aspects)
+                advice = f"Import {SOURCES[name]}." if name in SOURCES else suggest(name, self.aspects)
                 return f"The catalog has no aspect '{name}'. {advice}"
         return None
 
@@ -127,6 +127,10 @@ class Index:
     def entry(self, row: int) -> Entry:
         texts = {name: column[row] for name, column in self.texts.items()}
         return Entry(row=int(row), seconds=round(float(self.store.array("seconds")[row]), 3), **texts)
+
+    def plays(self, row: int, clip: str) -> bool:
+        """Whether that is the row's clip, as the address of some audio claims."""
+        return row < self.size and self.texts["clip"][row] == clip
 
     def _find(self, track_id: str) -> int | None:
         ids = self.texts["track_id"]

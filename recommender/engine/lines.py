@@ -1,6 +1,6 @@
 """Reading lines of compressed sparse matrices. scipy's indexing costs 0.1 ms a call, and a list makes dozens."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from scipy.sparse import csc_array, csr_array
 
 from recommender.engine.storage import Floats
 
-Compressed = csr_array | csc_array
+Compressed: TypeAlias = csr_array | csc_array
 """Its lines are the rows of the one, and the columns of the other."""
 FEW = 4
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Comparison:
         for aspect, has in zip(self.aspects, self.has, strict=True):
             shared += aspect.has[rows, None].view(np.uint8) * has
         with np.errstate(invalid="ignore"):
-            distances = 1 - self._sums(rows) / shared
+            distances: Any = 1 - self._sums(rows) / shared
         return distances.clip(0, 1, out=distances)
 
     def closeness(self, rows: Rows) -> Floats:

@@ -61,7 +61,7 @@ def known_mean(values: NDArray[Any]) -> float | None:
 
 def pair_mean(distances: Floats) -> float | None:
     """Over the known pairs of different tracks, given the distance from each track to each."""
-    return known_mean(distances[~np.eye(*distances.shape, dtype=bool)])
+    return known_mean(distances[~np.eye(len(distances), distances.shape[1], dtype=np.bool_)])
 
 
 def sample(values: NDArray[Any]) -> NDArray[Any]:

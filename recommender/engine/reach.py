@@ -36,7 +36,7 @@ def reachable(
         ranges.append([pair_mean(mix.distances(each.rows, each.rows)) for each in lists])
     if not (known := [pair for pair in ranges if None not in pair]):
         return None
-    lows, highs = np.transpose(known)
+    lows, highs = np.array(known, float).T
     low, high = ceil(100 * lows.max() - 1e-3) / 100, floor(100 * highs.min() + 1e-3) / 100
     return (low, high) if low <= high else None
 

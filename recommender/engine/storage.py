@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-FORMAT = 2
+FORMAT = 1
 Rows = NDArray[np.intp]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]

@@ -169,6 +169,8 @@ METRICS = {
     ),
 }
 """The metrics that are known as soon as a list is made, whatever the catalog."""
+MAIN_METRICS = ("measured_diversity", "measured_unexpectedness", "measured_popularity", "measured_relevance")
+"""For where there is no room for all."""
 
 
 def aspect_metrics(aspects: Iterable[str]) -> dict[str, Metric]:

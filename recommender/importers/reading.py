@@ -32,11 +32,11 @@ class Options:
     """Whose history it is, in a file that does not say."""
     embedding: str | None = None
     """The aspect whose vectors the tables hold."""
-    namings: Mapping[str, Naming] = field(default_factory=dict)
-    """In place of `naming`, for the files of these names."""
+    namings: Mapping[Path, Naming] = field(default_factory=dict)
+    """In place of `naming`, for these files."""
 
     def of(self, path: Path) -> "Options":
-        return replace(self, naming=self.namings.get(path.name, self.naming))
+        return replace(self, naming=self.namings.get(path, self.naming))
 
 
 @dataclass

@@ -51,4 +51,3 @@ class StudyAdmin(SharedAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [path(f"<int:pk>/{SHOWN}events", previews.events, name="study_events"), *super().get_urls()]
-

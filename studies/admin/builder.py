@@ -6,10 +6,9 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.utils.http import content_disposition_header
 
 from common import history
-from common.admin.pages import address
+from common.admin.pages import address, attachment
 from common.documents import Problem
 from common.forms import editing, shapes
 from studies.admin import drafts, hints, sections
@@ -61,8 +60,7 @@ def file(request: HttpRequest, study: Study) -> HttpResponse | str:
 
 
 def download(request: HttpRequest, study: Study) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, f"{study.slug}.yaml")}
-    return HttpResponse(study.source, content_type="application/yaml; charset=utf-8", headers=headers)
+    return attachment(study.source, f"{study.slug}.yaml")
 
 
 def schema(request: HttpRequest) -> HttpResponse:

@@ -16,6 +16,7 @@ from common import history, jobs
 from common.errors import InputError
 from common.forms.editing import difference
 from common.models import Job
+from recommender.evaluation.measured import MAIN_METRICS
 from studies import versions
 from studies.admin import drafts, sections, work
 from studies.models import Study
@@ -30,7 +31,6 @@ MOVES = {
     "resume": ((State.PAUSED, State.CLOSED), State.OPEN, "Opened the study again."),
     "close": ((State.OPEN, State.PAUSED), State.CLOSED, "Closed the study."),
 }
-MAIN_METRICS = ("measured_diversity", "measured_unexpectedness", "measured_popularity", "measured_relevance")
 
 
 class Effect(forms.Form):

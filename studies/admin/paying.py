@@ -5,12 +5,12 @@ from typing import Any
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.utils.http import content_disposition_header
 
 from common import history, jobs
+from common.admin.pages import attachment
 from common.errors import InputError
 from common.progress import Progress
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from studies.flow import invitations, sona
 from studies.flow import payments as lists
 from studies.models import Cohort, Study, VisitRecord
@@ -53,7 +53,9 @@ def _act(request: HttpRequest, study: Study) -> str:
             jobs.start(grant_credit, study, study_id=study.pk)
             return "Asked SONA again for the credit that is outstanding."
         case "purge" if "paid" in request.POST:
-            return "Erased {purged} recruiter ids, and kept {kept} that are still needed.".format(**lists.purge_ids(study))
+            return "Erased {purged} recruiter ids, and kept {kept} that are still needed.".format(
+                **lists.purge_ids(study)
+            )
     raise InputError("Nothing was changed. To erase the ids, confirm that everyone is paid.")
 
 
@@ -66,8 +68,5 @@ def listing(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     if name not in LISTS:
         raise Http404
     columns, rows = LISTS[name]
-    headers = {"Content-Disposition": content_disposition_header(True, f"{study.slug}-{name}.csv")}
-    response: Any = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8", headers=headers)
-    write_rows(response, [columns, *([row[column] for column in columns] for row in rows(study))])
     history.record(request.user, study, f"Downloaded the list of {name}.")
-    return response
+    return attachment("\ufeff" + csv_text(rows(study), columns), f"{study.slug}-{name}.csv")

@@ -13,7 +13,7 @@ from django.template.response import TemplateResponse
 from django.utils import timezone, translation
 from django.views.decorators.csrf import csrf_exempt
 
-from common.admin.pages import address
+from common.admin.pages import address, framed
 from common.forms.shapes import in_words
 from common.languages import own_name
 from common.progress import silent
@@ -86,7 +86,7 @@ def step(request: HttpRequest, study: Study, **where: Any) -> HttpResponse:
         else:
             response = render_step(request, visit, {**outcome.context, "errors": outcome.errors})
     request.session["preview"] = {request.path: turns}
-    return _framed(response)
+    return framed(response)
 
 
 def tracks(request: HttpRequest, study: Study, **where: Any) -> HttpResponse:
@@ -109,7 +109,7 @@ def audio(request: HttpRequest, study: Study, row: int, clip: str, **where: Any)
 
 def your_data(request: HttpRequest, study: Study, **where: Any) -> HttpResponse:
     text = "Here participants can see their data and withdraw. A preview has none, so try it with a pilot link."
-    return _framed(notice(request, "Not part of the preview", text))
+    return framed(notice(request, "Not part of the preview", text))
 
 
 @csrf_exempt
@@ -184,8 +184,3 @@ def _following(visit: Visit, where: dict[str, Any]) -> str:
         if not rule or rule.holds(levels) or any(name not in levels for name, _ in rule.tests()):
             return address(visit.study, "step", place.position, where["condition"], where["language"])
     return visit.base_url
-
-
-def _framed(response: Any) -> Any:
-    response["X-Frame-Options"], response._csp_replace = "SAMEORIGIN", {"frame-ancestors": ["'self'"]}
-    return response

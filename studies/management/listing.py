@@ -1,13 +1,12 @@
 """Commands that print a list about one study, as CSV."""
 
-import io
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from common import commands
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from studies.models import Cohort, Study
 from studies.versions import find_study
 
@@ -26,9 +25,7 @@ class ListCommand(commands.Command):
         return {"rows": [{name: _plain(row[name]) for name in self.columns} for row in rows]}
 
     def describe(self, result: dict[str, Any]) -> str:
-        out = io.StringIO()
-        write_rows(out, (row.values() for row in result["rows"]))
-        return f"{','.join(self.columns)}\n{out.getvalue()}"
+        return csv_text(result["rows"], self.columns)
 
 
 def add_cohort_option(parser: ArgumentParser) -> None:

@@ -31,6 +31,12 @@ def gather(protocol: Protocol, saved: Mapping[str, Instrument]) -> tuple[dict[st
     return found, problems
 
 
+def names_asked(protocol: Protocol) -> set[str]:
+    """Those that the steps ask and the study does not define itself."""
+    asked = {name for _, step, _ in protocol.all_steps() for _, _, name, _ in _requests(step)}
+    return asked - protocol.instruments.keys()
+
+
 def _requests(step: Step) -> Iterator[tuple[str, int, str, str | None]]:
     once, occasion = (step.ask, step.occasion) if isinstance(step, Questionnaire) else (step.asks, None)
     yield from (("ask", number, name, occasion) for number, name in enumerate(once))

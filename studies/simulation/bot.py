@@ -29,7 +29,7 @@ class Bot:
         return self.respondent.latents(visit.place.trial, {**visit.levels, **self.metrics})
 
     def answers(self, visit: Visit, asked: Iterable[Question], about: object = None) -> Form:
-        latents, form = self.latents(visit), {}
+        latents, form = self.latents(visit), Form()
         for question in asked:
             if question.key:
                 self.spend(2, 7)

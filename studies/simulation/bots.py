@@ -13,24 +13,18 @@ from django.db import connection
 
 from common.errors import InputError
 from common.progress import Progress, silent
-from recommender.engine.index import Index
 from studies import versions
-from studies.export.track_ratings import rated_tracks
 from studies.flow.entries import Entry
 from studies.flow.visit import Visit
 from studies.models import Cohort, Participant, Study
-from studies.protocol import design
-from studies.protocol.schema import Protocol
 from studies.simulation import browser
 from studies.simulation.actions import ACTIONS
 from studies.simulation.bot import Bot
-from studies.simulation.dry_run import Sample, dry_run
-from studies.simulation.respondent import Facts, Population, Respondent
+from studies.simulation.population import population_for
+from studies.simulation.respondent import DEFAULT_EFFECT, Respondent
 from studies.steps import page_for
 from studies.steps.listing import ListPage
 
-DEFAULT_EFFECT = 0.4
-DRY_RUN_LISTS = 300
 MAX_AT_ONCE = 200
 
 
@@ -46,8 +40,6 @@ def simulate(
     """Bots take the live version or, before the launch, the draft. Only one at a time gives the same data again."""
     if at_once > MAX_AT_ONCE:
         raise InputError(f"No more than {MAX_AT_ONCE} bots can take part at once.")
-    if not -1 <= effect <= 1:
-        raise InputError(f"An effect is a standardized path, from -1 to 1, not {effect}.")
     plan = versions.open_version(study.live_version_id or versions.freeze(study).pk)
     population = population_for(plan.protocol, plan.index if plan.index_name else None, effect)
     earlier = study.participants.filter(cohort=Cohort.SIMULATED).count()
@@ -92,26 +84,3 @@ def take_part(bot: Bot, study: Study, plan: versions.Plan) -> str:
         if refusal and "do" not in form:  # a change to a list may be turned down
             raise InputError(f"A bot is stuck at step {participant.position + 1}: {html.unescape(refusal[1])}")
     return participant.status
-
-
-def population_for(protocol: Protocol, index: Index | None, effect: float) -> Population:
-    samples = dry_run(protocol, index, DRY_RUN_LISTS // len(design.combinations(protocol)) + 1)
-    facts: list[Facts] = [{**sample.levels, **sample.metrics} for sample in samples]
-    if index is not None and re.search("measured_serendipity|mean_liking", protocol.model or ""):
-        raters = Population(protocol, 0, facts)
-        facts = [
-            {**known, **_rating_metrics(Respondent(raters, number), index, sample)}
-            for number, (known, sample) in enumerate(zip(facts, samples, strict=True))
-        ]
-    return Population(protocol, effect, facts)
-
-
-def _rating_metrics(respondent: Respondent, index: Index, sample: Sample) -> dict[str, Any]:
-    protocol, latents = respondent.population.protocol, respondent.latents(1, {})
-    names = [name for _, step, _ in protocol.all_steps() for name in step.asks_per_track]
-    items = {key: item for name in names for key, item in protocol.instruments[name].items.items()}
-    given = {
-        track_id: {key: item.read(respondent.answer(key, item, latents, track_id)) for key, item in items.items()}
-        for track_id in sample.track_ids
-    }
-    return rated_tracks(protocol, index, sample.profile.model_dump(), sample.track_ids, given).cells

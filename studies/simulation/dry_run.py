@@ -76,7 +76,7 @@ def seed_count(protocol: Protocol) -> int:
 def _values(protocol: Protocol, seed: int) -> dict[str, Any]:
     """Random answers to the questions that the recommender reads."""
     wanted = {name for levels in protocol.list_conditions for name in needed_values(protocol.settings_for(levels))}
-    rng, values = Random(f"values {seed}"), {}
+    rng, values = Random(f"values {seed}"), dict[str, Any]()
     for name, instrument in protocol.instruments.items() if wanted else ():
         answers = {key: item.read(item.simulate(rng, rng.gauss())) for key, item in instrument.items.items()}
         values |= instrument.cells(name, answers)

@@ -2,9 +2,9 @@ import math
 from typing import Any
 
 from django.http import QueryDict
-from recommender.engine.elicitation import next_tracks
 
 from questionnaires import forms
+from recommender.engine.elicitation import next_tracks
 from recommender.engine.pipeline import NoList
 from recommender.engine.profile import Profile
 from studies.flow import lists, profiles

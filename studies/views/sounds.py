@@ -14,7 +14,7 @@ from studies.views.rendering import active_visit_or_404
 def audio(request: HttpRequest, code: str, row: int, clip: str) -> HttpResponse:
     visit = active_visit_or_404(request, code)
     plan, participant = visit.plan, visit.participant
-    if not plan.index_name or row >= plan.index.size or plan.index.entry(row).clip != clip:
+    if not (plan.index_name and plan.index.plays(row, clip)):
         raise Http404
     if not participant.fetched_audio:
         Participant.objects.filter(pk=participant.pk, status=Participant.Status.ACTIVE).update(fetched_audio=True)

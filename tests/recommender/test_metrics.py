@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 
@@ -16,29 +15,29 @@ HITS = np.array([True, False, True, False, False])
 
 def test_mae_and_rmse():
     ratings, predicted = np.array([4, 2, 5]), np.array([3, 2, 1])  # errors 1, 0 and 4
-    assert accuracy.mae(ratings, predicted) == approx(5 / 3)
-    assert accuracy.rmse(ratings, predicted) == approx(2.380476)  # √(17/3)
+    assert accuracy.mae(ratings, predicted) == pytest.approx(5 / 3)
+    assert accuracy.rmse(ratings, predicted) == pytest.approx(2.380476)  # √(17/3)
 
 
 def test_precision_and_recall():
-    assert accuracy.precision(HITS) == approx(0.4)
-    assert accuracy.recall(HITS, relevant=8) == approx(0.25)
+    assert accuracy.precision(HITS) == pytest.approx(0.4)
+    assert accuracy.recall(HITS, relevant=8) == pytest.approx(0.25)
 
 
 @pytest.mark.parametrize(("relevant", "expected"), [(2, 5 / 6), (3, 5 / 9), (8, 1 / 3)])
 def test_average_precision(relevant, expected):
-    assert accuracy.average_precision(HITS, relevant) == approx(expected)  # (1/1 + 2/3) / min(relevant, 5)
+    assert accuracy.average_precision(HITS, relevant) == pytest.approx(expected)  # (1/1 + 2/3) / min(relevant, 5)
 
 
 def test_ndcg():
     # DCG = 3/1 + 0 + 5/2 = 5.5. The best three of 3, 5, 4, 1 give 5 + 4/1.58496 + 3/2 = 9.02372.
-    assert accuracy.ndcg(np.array([3, 0, 5]), np.array([3, 5, 4, 1])) == approx(0.609505)
+    assert accuracy.ndcg(np.array([3, 0, 5]), np.array([3, 5, 4, 1])) == pytest.approx(0.609505)
 
 
 def test_half_life_utility():
     # With a half-life of 3 the weights are 1, 0.70711 and 0.5. Above the neutral 3, the list has 1, 0 and 2,
     # which gives 2; the best list has 2 and 1, which gives 2.70711.
-    assert accuracy.half_life_utility(np.array([4, 2, 5]), np.array([4, 2, 5]), 3, 3) == approx(0.738796)
+    assert accuracy.half_life_utility(np.array([4, 2, 5]), np.array([4, 2, 5]), 3, 3) == pytest.approx(0.738796)
 
 
 def test_percentile_ranks_with_ties_and_tracks_without_a_score():
@@ -49,8 +48,8 @@ def test_percentile_ranks_with_ties_and_tracks_without_a_score():
 
 def test_spread_and_coverage():
     counts = np.array([2, 1, 1, 0, 0])
-    assert accuracy.spread(counts) == approx(1.039721)  # ½ ln 2 + 2 · ¼ ln 4
-    assert accuracy.catalog_coverage(counts) == approx(0.6)
+    assert accuracy.spread(counts) == pytest.approx(1.039721)  # ½ ln 2 + 2 · ¼ ln 4
+    assert accuracy.catalog_coverage(counts) == pytest.approx(0.6)
     assert accuracy.coverage(np.array([0.5, np.nan, 0, np.nan])) == 0.5
 
 
@@ -101,23 +100,23 @@ def measure(index, rows, seeds=(), aspects=("features",)):
     ],
 )
 def test_diversity_by_aspect(index, aspects, expected):
-    assert measure(index, [0, 1, 3], aspects=aspects)["measured_diversity"] == approx(expected, abs=1e-5)
+    assert measure(index, [0, 1, 3], aspects=aspects)["measured_diversity"] == pytest.approx(expected, abs=1e-5)
 
 
 def test_summed_diversity():
-    assert variety.summed(2 / 3, length=3) == approx(1 / 4 + 1 + 3 / 4)
+    assert variety.summed(2 / 3, length=3) == pytest.approx(1 / 4 + 1 + 3 / 4)
 
 
 def test_novelty(index):
     # Of 7 listeners the tracks have 7, 3, 0 and 1: shares of 8/8, 4/8, 1/8 and 2/8, or 0, 1, 3 and 2 bits.
-    assert measure(index, [0, 1, 2, 3])["measured_novelty"] == approx(1.5)
+    assert measure(index, [0, 1, 2, 3])["measured_novelty"] == pytest.approx(1.5)
 
 
 def test_unexpectedness_takes_the_nearest_seed_and_unserendipity_all(index):
     # From track 2 the seeds are ¾ and ¼ away, and from track 3 they are 1 and ¾ away.
     found = measure(index, [2, 3], seeds=[0, 1])
-    assert found["measured_unexpectedness"] == approx((1 / 4 + 3 / 4) / 2)
-    assert found["measured_unserendipity"] == approx((1 / 4 + 3 / 4 + 0 + 1 / 4) / 4)
+    assert found["measured_unexpectedness"] == pytest.approx((1 / 4 + 3 / 4) / 2)
+    assert found["measured_unserendipity"] == pytest.approx((1 / 4 + 3 / 4 + 0 + 1 / 4) / 4)
 
 
 def test_serendipity(index):
@@ -129,8 +128,8 @@ def test_serendipity(index):
 
 
 def test_coherence_depends_on_the_order(index):
-    assert measure(index, [0, 1, 3])["measured_coherence"] == approx((3 / 4 + 1 / 4) / 2)
-    assert measure(index, [1, 0, 3])["measured_coherence"] == approx((3 / 4 + 0) / 2)
+    assert measure(index, [0, 1, 3])["measured_coherence"] == pytest.approx((3 / 4 + 1 / 4) / 2)
+    assert measure(index, [1, 0, 3])["measured_coherence"] == pytest.approx((3 / 4 + 0) / 2)
 
 
 def test_genre_coverage_and_redundancy(index):
@@ -148,14 +147,14 @@ def test_a_metric_without_its_data_is_empty(index):
 def test_pearson_and_hamming(kind):
     # The correlations are 0, −1 and 0; the tracks differ in 2, 4 and 2 of 4 places. The last lacks the aspect.
     vectors = kind(np.array([[1.0, 1, 0, 0], [1, 0, 1, 0], [0, 0, 1, 1], [0, 0, 0, 0]]))
-    assert variety.pearson(vectors)[0, :3] == approx([0, 0.5, 1])
-    assert variety.hamming(vectors)[0, :3] == approx([0, 0.5, 1])
+    assert variety.pearson(vectors)[0, :3] == pytest.approx([0, 0.5, 1])
+    assert variety.hamming(vectors)[0, :3] == pytest.approx([0, 0.5, 1])
     for distance in (variety.pearson, variety.hamming):
-        assert variety.diversity_by(distance, [vectors]) == approx(2 / 3)
+        assert variety.diversity_by(distance, [vectors]) == pytest.approx(2 / 3)
 
 
 @given(st.integers(0, 1000))
 def test_pearson_and_hamming_agree_with_scipy(seed):
     vectors = np.random.default_rng(seed).normal(size=(5, 7))
-    assert variety.diversity_by(variety.pearson, [vectors]) == approx(pdist(vectors, "correlation").mean() / 2)
-    assert variety.diversity_by(variety.hamming, [vectors]) == approx(pdist(vectors > 0, "hamming").mean())
+    assert variety.diversity_by(variety.pearson, [vectors]) == pytest.approx(pdist(vectors, "correlation").mean() / 2)
+    assert variety.diversity_by(variety.hamming, [vectors]) == pytest.approx(pdist(vectors > 0, "hamming").mean())

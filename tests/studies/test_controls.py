@@ -4,9 +4,9 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from recommender.engine.reasons import TERMS
 
 from common.errors import InputError
+from recommender.engine.reasons import TERMS
 from studies.steps import cues
 from tests.support.people import PLAYLIST, Person, exported, launch, steps, trial
 

@@ -154,9 +154,7 @@ def test_suggestions_follow_each_choice_and_the_playlist_is_the_trials_list(musi
 
 
 def test_comparisons_are_exported_by_level_whichever_side_it_had(music, tmp_path):
-    compare = (
-        "{type: compare, ask: [comparative_diversity], choose: {kept: Which}, listen: {tracks: 1, seconds: 2}}"
-    )
+    compare = "{type: compare, ask: [comparative_diversity], choose: {kept: Which}, listen: {tracks: 1, seconds: 2}}"
     study = launch(PLAYLIST, factors=PAIR, steps=steps(PICK, trial(compare)))
     for _ in range(4):
         person = Person(study).consent().send(track=[0, 1])

@@ -17,7 +17,7 @@ ITERATIONS = 15
 
 
 class Als(Collaborative):
-    """The person is folded in: their factors are solved for, with those of the tracks held fixed."""
+    """Matrix factorization of who listens to what. The person's factors are solved for, with the tracks' held fixed."""
 
     def train(self, index: Index) -> None:
         if not index.listener_count:

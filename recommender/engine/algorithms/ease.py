@@ -23,6 +23,8 @@ BLOCK = 256
 
 
 class Ease(Collaborative):
+    """Predicts each track from all the others that a person has heard, by ridge regression."""
+
     def lacks(self, index: Index, settings: Any, mix: Mix) -> str | None:
         if index.listener_count and not fits(index):
             return (

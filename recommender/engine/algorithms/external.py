@@ -36,6 +36,8 @@ class Reply(BaseModel):
 
 
 class External(Algorithm):
+    """Asks your own model, over HTTP."""
+
     Options = ExternalOptions
 
     def lacks(self, index: Index, settings: Any, mix: Mix) -> str | None:

@@ -37,7 +37,7 @@ class HybridOptions(Schema):
 
 
 class Hybrid(Algorithm):
-    """Picks its weights when the index is built, by how well they predict the listens of some held-out listeners."""
+    """Blends listens and content, with the weights that best predicted some held-out listeners' listens."""
 
     Options = HybridOptions
     needs_seeds = True

@@ -35,6 +35,8 @@ class SerendipityOptions(audience.AudienceOptions):
 
 
 class Serendipity(Algorithm):
+    """Near the seeds in some aspects and far in others, boosted by popularity, hotness, novelty or recentness."""
+
     Options = SerendipityOptions
     needs_seeds = True
 
@@ -95,7 +97,8 @@ def _values(request: Request, term: Reason) -> Floats:
         novelty[known] = 0
         return novelty
     if term.detail == "recentness":
-        age = np.float32(index.percentiles("year")[-1]) - index.attribute("year")
+        years: Any = index.attribute("year")
+        age = np.float32(index.percentiles("year")[-1]) - years
         return filled(np.exp(age / np.float32(-request.settings.recent_years)))
     return filled(audience.levels(request, term.detail))
 

@@ -26,7 +26,7 @@ class TitleOptions(Schema):
 
 
 class Title(Algorithm):
-    """Each word gives a track log(1 + its matches), weighted by how rare the word is among tracks."""
+    """Fits a playlist's title. Each word gives a track log(1 + its matches), weighted by how rare the word is."""
 
     Options = TitleOptions
     term = "title"

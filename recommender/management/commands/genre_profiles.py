@@ -40,4 +40,4 @@ class Command(commands.Command):
         return {"profiles": rows}
 
     def describe(self, result: dict[str, Any]) -> str:
-        return csv_text(result["profiles"])
+        return csv_text(result["profiles"], list(result["profiles"][0]))

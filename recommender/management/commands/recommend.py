@@ -1,4 +1,3 @@
-import io
 import zlib
 from argparse import ArgumentParser
 from pathlib import Path
@@ -6,7 +5,7 @@ from typing import Any
 
 from common import commands, documents
 from common.errors import InputError
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from recommender.engine import names
 from recommender.engine.index import Index
 from recommender.engine.pipeline import NoList, recommend
@@ -57,9 +56,7 @@ class Command(commands.Command):
         return {"recommendations": rows, "failed": failed}
 
     def describe(self, result: dict[str, Any]) -> str:
-        out = io.StringIO()
-        write_rows(out, (row.values() for row in result["recommendations"]))
-        return ",".join(COLUMNS) + "\n" + out.getvalue()
+        return csv_text(result["recommendations"], COLUMNS)
 
 
 def _settings(pairs: list[str], index: Index) -> Settings:

@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from common import commands
-from studies.simulation.bots import DEFAULT_EFFECT, simulate
+from studies.simulation.bots import simulate
+from studies.simulation.respondent import DEFAULT_EFFECT
 from studies.versions import find_study
 
 
