@@ -33,7 +33,8 @@ def main() -> None:
         misses = np.abs([each["measured_diversity"] - target for each in metrics])
         print(
             f"{target:.3f}: {np.mean(misses <= 0.02):.1%} within 0.02, 95th percentile miss "
-            f"{np.percentile(misses, 95):.3f}, relevance {np.mean([each['measured_relevance'] for each in metrics]):.3f}"
+            f"{np.percentile(misses, 95):.3f}, "
+            f"relevance {np.mean([each['measured_relevance'] for each in metrics]):.3f}"
         )
 
 

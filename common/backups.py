@@ -78,6 +78,7 @@ def restore(path: Path, progress: Progress = silent) -> dict[str, Any]:
         # SQLite changes tables inside a transaction only if its checks were turned off before.
         with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
             _rebuild_tables(list(present), wanted)
+            connection.check_constraints()  # which defers again those that a migration made immediate
             tables = _tables(wanted)
             for name, model in tables.items():
                 with archive.open(f"tables/{name}.jsonl") as lines:

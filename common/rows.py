@@ -138,5 +138,7 @@ def _sheet_rows(path: Path) -> Rows:
             sheet.reset_dimensions()  # some writers state a smaller size than they fill
             for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
                 yield line, _clean(["" if value is None else str(value) for value in values])
-    except (BadZipFile, KeyError, ParseError) as error:
+    except (BadZipFile, KeyError, ParseError, OSError) as error:
+        if getattr(error, "errno", None):  # openpyxl's own complaint has none
+            raise
         raise InputError(f"{path.name} is not an Excel workbook. Save it as XLSX or CSV.") from error

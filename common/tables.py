@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from common.cells import NUMBER
 from common.errors import InputError, suggest
 from common.rows import Malformed, Rows, readers, table_name
 
@@ -96,7 +97,7 @@ def open_as(path: Path, layouts: Sequence[Layout], naming: Naming) -> Table:
     if not any(top for _, top in tops):
         raise InputError(f"{title} is empty.")
     if naming.in_order:
-        read, top = max(tops, key=lambda pair: sum(len(cells) >= len(naming.in_order) for _, cells in pair[1]))
+        read, top = max(tops, key=lambda pair: _fit(pair[1], len(naming.in_order)))
         headers = [(read, _unwanted_header(title, top, naming.in_order, layouts), list(naming.in_order))]
     else:
         headers = [(read, line, cells) for read, top in tops for line, cells in _stacked(top) or top]
@@ -144,6 +145,13 @@ def _top(read: Callable[[], Rows]) -> Top:
     except Malformed:
         pass  # If this is the right separator, reading the rows will report it.
     return top
+
+
+def _fit(top: Top, named: int) -> tuple[int, int]:
+    """How well a separator suits that many names. A single name suits any, so then rows of numbers decide."""
+    widths = [len(cells) for _, cells in top]
+    is_matrix = len(set(widths)) == 1 and all(NUMBER.fullmatch(cells[-1]) for _, cells in top)
+    return sum(width >= named for width in widths), widths[0] if is_matrix else 1
 
 
 def _stacked(top: Top) -> Top:

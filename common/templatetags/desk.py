@@ -10,7 +10,7 @@ from common.forms.shapes import in_words
 
 register = template.Library()
 register.simple_tag(address)
-register.simple_tag(site.sections, name="sections")
+register.simple_tag(lambda: site.sections(), name="sections")
 register.filter(in_words)
 
 

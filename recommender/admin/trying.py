@@ -23,8 +23,8 @@ SEEDS, MOST_SEEDS, RESULTS, LENGTH = 3, 50, 6, 8
 
 
 class Pair(Schema):
-    first: Settings = Field(default_factory=Settings, title="List A")
-    second: Settings = Field(default_factory=Settings, title="List B")
+    first: Settings = Field(title="List A")
+    second: Settings = Field(title="List B")
 
 
 def playground(request: HttpRequest, catalog: Catalog) -> HttpResponse:

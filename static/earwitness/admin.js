@@ -61,6 +61,6 @@ document.addEventListener("play", ({ target }) => {
 }, true);
 
 // The preview's menu follows the page in its frame.
-document.querySelector(".preview")?.addEventListener("load", ({ target }) => {
+document.querySelector("[data-at-once] ~ .preview")?.addEventListener("load", ({ target }) => {
   document.getElementById("step").value = target.contentWindow.location.pathname.split("/preview/")[1].split("/")[0];
 });

@@ -41,6 +41,8 @@ def check(protocol: Protocol, index: Index | None, progress: Progress = silent) 
             )
         if index and (settings := protocol.settings_for(levels)).target_diversity is not None:
             each["reachable"] = reach.reachable(index, settings, protocol.measure_on, seed_count(protocol))
+            for problem in reach.problems(settings, each["reachable"]):
+                raise InputError(f"In the condition {each['condition']}: {problem.message}")
     comparisons = list(_comparisons(protocol, by_condition)) if shows_lists(protocol) else []
     return {
         "slug": protocol.slug,

@@ -69,7 +69,7 @@ def tab_to():
 
     def press(locator):
         for _ in range(200):
-            if locator.evaluate("element => element === document.activeElement"):
+            if locator.evaluate_all("elements => elements.includes(document.activeElement)"):
                 return locator.page.keyboard
             locator.page.keyboard.press("Tab")
         pytest.fail(f"Tab never reaches {locator}")

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support.browsing import STOPWATCH, answer_all, go_on, hear, pass_sound_check, pick
 from tests.support.people import DIVERSITY, PLAYLIST
@@ -41,7 +41,7 @@ def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size
 
     look(page, "playlist")
     page.evaluate(STOPWATCH)
-    tracks, ratings = page.locator("#playlist > li").all(), []
+    tracks, ratings = page.locator("[data-list] > li").all(), []
     for track in tracks[:4]:
         hear(track)
         if track is tracks[0]:
@@ -90,7 +90,7 @@ def to_playlist(page, link):
     page.goto(link)
     go_on(page, "I agree")
     pick(page, 2)
-    return page.locator("#playlist > li").all()
+    return page.locator("[data-list] > li").all()
 
 
 def test_a_crash_a_reload_and_a_second_tab_lose_and_repeat_nothing(site, link, new_page):
@@ -120,6 +120,29 @@ def test_a_crash_a_reload_and_a_second_tab_lose_and_repeat_nothing(site, link, n
     assert len(read_table(bundle, "lists")) == 1
     for _, numbers in read_table(bundle, "events").groupby("page_load")["number"]:
         assert sorted(numbers) == list(range(1, len(numbers) + 1))
+
+
+def test_a_cut_network_and_a_reload_leave_every_event_stored_once(site, link, new_page):
+    page = new_page()
+    tracks = to_playlist(page, link)
+    hear(tracks[0])
+    page.context.set_offline(True)
+    answer_all(tracks[0], Random(1))
+    page.locator("[data-toggle]").click()
+    unsent = page.evaluate("Object.values(localStorage).flatMap(JSON.parse)")
+    with pytest.raises(Error, match="DISCONNECTED"):
+        page.reload()
+    page.context.set_offline(False)
+    page = page.context.new_page()
+    page.goto(link)
+    page.wait_for_function("() => !Object.keys(localStorage).some(key => key.startsWith('events'))")
+
+    stored = site.sql("SELECT page_load, number, type FROM studies_event")
+    assert {"rating", "pause"} <= {event["type"] for event in unsent}
+    assert {(event["page_load"], event["number"], event["type"]) for event in unsent} <= set(stored)
+    for load in {load for load, _, _ in stored}:
+        numbers = sorted(number for own, number, _ in stored if own == load)
+        assert numbers == list(range(1, len(numbers) + 1))
 
 
 def test_a_track_that_will_not_play_offers_a_way_on(site, link, new_page, look):

@@ -37,7 +37,7 @@ def test_a_crash_is_logged_with_its_cause_and_without_what_the_request_brought(d
 
 
 def test_a_sign_in_link_stays_out_of_the_log(db, monkeypatch, log):
-    monkeypatch.setattr("common.views.User.objects.filter", lambda **_: 1 / 0)
+    monkeypatch.setattr("common.admin.people.User.objects.filter", lambda **_: 1 / 0)
     token = "one-time-" + "token"
     assert Client(raise_request_exception=False).get(f"/admin/enter/1/{token}/").status_code == 500
     assert "ZeroDivisionError" in log()

@@ -73,7 +73,7 @@ def test_an_unusable_table_is_refused_with_its_cause(tmp_path, content, message)
     ],
 )
 def test_a_column_decides_its_decimal_mark(values, whole, expected):
-    assert list(map(number_reader(values, "x", whole), values)) == expected
+    assert list(map(number_reader(values, "x", whole=whole), values)) == expected
 
 
 def test_ambiguous_numbers_and_dates_are_refused():

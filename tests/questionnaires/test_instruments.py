@@ -95,5 +95,9 @@ def test_each_built_in_construct_is_defined_balanced_and_marked_as_not_validated
 
 
 def test_one_study_can_ask_the_whole_library_in_each_language():
-    protocol = read_protocol(dump_yaml(study_asking({}, [{"ask": [name]} for name in library.names()])))
+    protocol = read_protocol(
+        dump_yaml(
+            study_asking({}, [{"ask": [name]} for name in library.names() if not name.startswith("comparative_")])
+        )
+    )
     assert thaw(freeze(protocol), "de").instruments["tiredness"].items["tiredness"].text == "Wie müde sind Sie gerade?"

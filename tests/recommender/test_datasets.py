@@ -61,7 +61,7 @@ def test_lfm2b_numbers_its_tracks_and_listeners_by_row(data):
     assert import_catalog("lfm", [folder / "tracks.tsv"], options=named("artist,title,country"))["tracks"] == 10_000
     assert (len(distinct(Track, "country")), len(distinct(Track, "artist"))) == (83, 6_697)
 
-    options = Options(namings={"demographics.tsv": Naming.parse("country,age,-,-")})
+    options = Options(namings={folder / "demographics.tsv": Naming.parse("country,age,-,-")})
     result = listens(folder / "dataset.inter", folder / "demographics.tsv", options=options)
 
     assert (result["listens"], result["listeners"], result["unmatched"]) == (148_561, 6_750, 0)
@@ -78,8 +78,11 @@ def test_lastfm_1k_gives_its_own_tracks_dated_listens_and_countries_by_name(data
     result = listens(plays, options=options)
     assert (result["listens"], result["unmatched"]) == (5_000, 0)
     assert sorted(Counter(Listen.objects.values_list("listener", flat=True)).values()) == [3, 4_997]
-    assert listens(people)["rows"] == {"userid-profile.tsv": 992}
-    assert (len(distinct(Listener, "country")), Listener.objects.filter(country="").count()) == (66, 85)
+    result = listens(people)
+    assert result["rows"] == {"userid-profile.tsv": 992}
+    # Of the 66 countries, one no longer exists. The summary says so.
+    assert result["notes"]["Countries that are not in ISO 3166 were left out"]["examples"] == ["Netherlands Antilles"]
+    assert (len(distinct(Listener, "country")), Listener.objects.filter(country="").count()) == (65, 86)
 
 
 def test_jamendo_has_a_cell_for_each_tag(data):

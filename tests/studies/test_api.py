@@ -1,6 +1,9 @@
 import io
 import json
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -70,3 +73,18 @@ def test_the_schema_is_valid_openapi(client):
     validate_schema(schema)
     assert len(schema["paths"]) == 6
     assert "tokenAuth" in schema["components"]["securitySchemes"]
+
+
+@pytest.mark.slow
+@pytest.mark.no_database
+def test_the_api_keeps_to_its_schema_whatever_is_sent(site):
+    site.launch(QUESTIONS)
+    site.run("admin_link")
+    token = site.run("api_token", "admin")["token"]
+    site.env["CELERY_BROKER_URL"] = "memory://"  # so that nothing works off the exports
+    site.serve()
+    (site.home.parent / "schemathesis.toml").write_text('[parameters]\n"path.slug" = "questions"\n')
+    options = ["--header", f"Authorization: Token {token}", "--max-examples=15", "--seed=1", "--checks=all"]
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/schema/", *options]
+    done = subprocess.run([*command, "--phases=coverage,fuzzing"], cwd=site.home.parent, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-4000:]

@@ -9,6 +9,7 @@ from common.errors import InputError
 from recommender.engine.reasons import TERMS
 from studies.steps import cues
 from tests.support.people import PLAYLIST, Person, exported, launch, steps, trial
+from tests.support.site import read_table
 
 PICK = "{type: pick_tracks, count: 2}"
 ALL = "{remove: true, reorder: true, feedback: true, seeds: true, settings: {diversify: {label: Mix, range: [0, 1]}}}"
@@ -121,8 +122,8 @@ def test_by_default_a_list_shows_artists_and_credits_and_no_cues(music):
 def test_explanations_name_a_seed_and_popularity_counts_listeners(music, demo_home):
     person = at_playlist(display="{explanations: true, popularity: true}")
     assert sum(person.html.count(f"Similar to “{music.index.entry(row).title}”") for row in (0, 1)) == 4
-    listens = [line.split(",")[:2] for line in (demo_home / "files" / "listens.csv").read_text().splitlines()]
-    listeners = {listener for listener, track_id in listens if track_id == shown(person)[0]}
+    listens = read_table(demo_home / "files", "listens")
+    listeners = set(listens[listens["track_id"] == shown(person)[0]]["listener"])
     assert f"Played by {len(listeners)} listeners" in person.html
 
 

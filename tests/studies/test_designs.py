@@ -95,7 +95,8 @@ def test_assignment_in_rotation_would_not_make_up_for_it(db, monkeypatch):
     assert max(counts) - min(counts) > 5
 
 
-def test_bots_do_not_count_in_the_balance_of_real_people(db):
+@pytest.mark.django_db(transaction=True)
+def test_bots_do_not_count_in_the_balance_of_real_people():
     study = launch(ONE_PAGE)
     simulate(study, 3)
     study.participants.update(cell="group=a")

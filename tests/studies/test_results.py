@@ -10,7 +10,8 @@ from studies.analysis.bundle import open_bundle
 from studies.analysis.report import analyze
 from studies.export.bundle import export
 from studies.protocol.reading import read_protocol
-from studies.simulation.bots import population_for, simulate
+from studies.simulation.bots import simulate
+from studies.simulation.population import population_for
 from studies.simulation.respondent import Respondent
 from tests.support.people import DIVERSITY, QUESTIONS, Person, changed, exported, launch
 from tests.support.site import read_table

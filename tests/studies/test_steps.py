@@ -199,6 +199,7 @@ def test_a_comparison_that_could_mix_up_sides_is_refused(music, inner, cause):
         versions.check_source(changed(PLAYLIST, factors=PAIR, steps=steps(PICK, trial(inner))))
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_study_runs_on_a_catalog_of_artists_without_audio(db, third_party, tmp_path):
     folder = third_party / "data" / "hetrec2011-lastfm-2k"
     import_catalog("music", [folder / "artists.dat"])

@@ -1,8 +1,11 @@
 import pytest
 
 from common.errors import InputError
+from studies.export.bundle import export
 from studies.simulation.bots import simulate
 from tests.support.people import QUESTIONS, TEMPLATES, assert_ready_for_analysis, exported, launch, template
+
+pytestmark = pytest.mark.django_db(transaction=True)  # bots make whole requests, which end any open transaction
 
 
 @pytest.mark.parametrize("path", TEMPLATES, ids=lambda path: path.stem)
@@ -10,7 +13,8 @@ def test_bots_take_each_template_to_its_end(music, path, tmp_path):
     assert path.read_text().startswith("# Question: ")
     study = launch(template(path))
     assert simulate(study, 3)["finished"] == 3
-    assert_ready_for_analysis(study, tmp_path, "simulated", people=3)
+    export(study, tmp_path, "simulated")
+    assert_ready_for_analysis(study.source, tmp_path, people=3)
 
 
 @pytest.mark.parametrize("name", ["diversity", "serendipity", "questionnaire-only"])

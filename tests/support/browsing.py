@@ -32,12 +32,15 @@ def noise_with_the_tone(wav):
     return int(np.diff(samples).reshape(3, -1).std(axis=1).argmax()) + 1
 
 
-def pass_sound_check(page):
-    """Counts the tones in the sound itself."""
-    address = page.locator("audio").evaluate("audio => audio.src")
-    samples, rate = soundfile.read(io.BytesIO(page.request.get(address).body()))
+def tones_in(wav):
+    samples, rate = soundfile.read(io.BytesIO(wav))
     loud = np.abs(samples).reshape(-1, rate // 50).max(axis=1) > 0.1
-    page.get_by_label(str(np.sum(loud[1:] & ~loud[:-1])), exact=True).check()
+    return int(np.sum(loud[1:] & ~loud[:-1]))
+
+
+def pass_sound_check(page):
+    address = page.locator("audio").evaluate("audio => audio.src")
+    page.get_by_label(str(tones_in(page.request.get(address).body())), exact=True).check()
     go_on(page)
 
 

@@ -80,3 +80,31 @@ def as_form(*answers):
     for name, value in (pair for answer in answers for pair in answer):
         form.setdefault(name, []).append(value)
     return form
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.fields, self.name, self.in_text = {}, None, False
+
+    def handle_starttag(self, tag, attrs):
+        attrs, self.in_text = dict(attrs), tag == "textarea"
+        if tag in ("input", "select", "textarea") and "name" in attrs:
+            self.name = attrs["name"]
+            self.fields[self.name] = attrs.get("value", "")
+        elif tag == "option" and "selected" in attrs:
+            self.fields[self.name] = attrs["value"]
+
+    def handle_endtag(self, tag):
+        self.in_text = False
+
+    def handle_data(self, data):
+        if self.in_text:
+            self.fields[self.name] += data.removeprefix("\n")
+
+
+def fields_of(html):
+    """What a browser would send of an admin form that has only text and menus."""
+    reader = _Fields()
+    reader.feed(html)
+    return reader.fields

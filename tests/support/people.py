@@ -89,13 +89,13 @@ def exported(study, folder, table, cohort="real"):
     return read_table(folder, table)
 
 
-def assert_ready_for_analysis(study, folder, cohort, people):
+def assert_ready_for_analysis(source, folder, people):
     """Everyone finished, and each of their trials has a value for every variable in the study's model."""
-    participants, trials = exported(study, folder, "participants", cohort), read_table(folder, "trials")
+    participants, trials = read_table(folder, "participants"), read_table(folder, "trials")
     assert participants["status"].tolist() == people * ["finished"]
     assert set(trials["participant"]) == set(participants["participant"])
     rows = trials.merge(participants, on="participant", suffixes=("", "_of_person"))
-    variables = sorted(set(re.findall(r"\w+", load_yaml(study.source)["model"])))
+    variables = sorted(set(re.findall(r"\w+", load_yaml(source)["model"])))
     assert rows[variables].notna().all().all(), rows[variables]
     assert rows["trial_complete"].all()
     assert (rows["seconds_listened"] > 0).all()

@@ -76,6 +76,16 @@ class Site:
         self.run("export", slug, "--out", out, "--cohort", cohort)
         return out
 
+    def launch_all(self, sources):
+        """In one process, which saves seconds for each."""
+        launch = "study = versions.save_draft(source); versions.launch(study); print(study.link)"
+        return self.python(f"from studies import versions\nfor source in {sources!r}: {launch}").split()
+
+    def export_all(self):
+        start = "from pathlib import Path; from studies.export.bundle import export"
+        each = "export(study, out := Path('bundles', study.slug).absolute()); print(out)"
+        return list(map(Path, self.python(f"{start}\nfor study in Study.objects.order_by('pk'): {each}").splitlines()))
+
     def lend_catalog(self, home):
         """Copy this SQLite site's catalog files into another data folder, and return the index's name."""
         [(index_name,)] = self.sql("SELECT index_name FROM recommender_catalog")

@@ -21,5 +21,5 @@ class Command(serve.Command):
         return (
             f"Take part:  {result['link']}\n"
             f"Admin:      {result['admin_link']}\n"
-            f"The admin link works once. The report is on the study's page.\n{super().describe(result)}"
+            f"The admin link works once. The report is on the study's page, under Data.\n{super().describe(result)}"
         )
