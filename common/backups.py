@@ -23,7 +23,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from pydantic_core import from_json, to_json
 
-from common import database, inserts
+from common import database, sql
 from common.errors import InputError
 from common.home import staging, writing
 from common.progress import Progress, silent
@@ -32,7 +32,6 @@ FORMAT = 1
 MANIFEST = "earwitness-backup.json"
 NOT_DATA = {"django_content_type", "auth_permission"}  # an empty installation has rows in these
 NOT_KEPT = ("earwitness.sqlite3*", "*.lock", "queue", "sounds", "backups")
-_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.ForeignKey)
 _ROWS_PER_LINE = 2000
 Model = type[models.Model]
 
@@ -122,12 +121,12 @@ def _dump(model: Model, archive: ZipFile, progress: Progress) -> int:
 def _load(model: Model, lines: IO[bytes], total: int, progress: Progress) -> None:
     by_name = {field.attname: field for field in model._meta.fields}
     fields, count = [by_name[name] for name in from_json(lines.readline())], 0
-    converted = [(place, field) for place, field in enumerate(fields) if not isinstance(field, _PLAIN)]
+    times = [(place, field) for place, field in enumerate(fields) if isinstance(field, models.DateField)]
     for batch in map(from_json, lines):
         for row in batch:
-            for place, field in converted:
-                row[place] = inserts.stored(field, field.to_python(row[place]))
-        inserts.insert(model, [str(field.column) for field in fields], batch)
+            for place, field in times:
+                row[place] = field.to_python(row[place])
+        sql.insert(model, [str(field.column) for field in fields], batch)
         count += len(batch)
         if total > _ROWS_PER_LINE:
             progress(model._meta.db_table, count, total)

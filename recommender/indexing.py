@@ -9,9 +9,9 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
+from common import sql
 from common.database import snapshot
 from common.progress import Progress, silent
-from recommender import bulk
 from recommender.engine.build import Columns, build_index
 from recommender.engine.index import TEXTS
 from recommender.evaluation.listens import LISTEN, with_listens
@@ -41,7 +41,7 @@ def read_catalog(catalog: Catalog) -> tuple[Columns, NDArray[Any]]:
         tracks = _Rows([pk for _, pk in keys])
         del keys
         columns = _tracks(catalog, tracks)
-        people = bulk.fetch(catalog.listeners.all(), ["pk", "name", "country", "numbers"])
+        people = sql.columns(catalog.listeners.all(), ["pk", "name", "country", "numbers"])
         order = sorted(range(len(people["pk"])), key=people["name"].__getitem__)
         found = Listen.objects.filter(listener__catalog=catalog)
         values = found.values_list("listener_id", "track_id", "time", "count", "rating").iterator(20_000)
@@ -67,7 +67,7 @@ class _Rows:
 def _batches(keys: NDArray[np.int64]) -> Iterator[dict[str, Sequence[Any]]]:
     fields = ("pk", *TEXTS, "year", "clip_seconds", "tags", "genres", "playlists", "features", "attributes", "vectors")
     for start in range(0, len(keys), _BATCH):
-        yield bulk.fetch(Track.objects.filter(pk__in=keys[start : start + _BATCH].tolist()), fields)
+        yield sql.columns(Track.objects.filter(pk__in=keys[start : start + _BATCH].tolist()), fields)
 
 
 def _tracks(catalog: Catalog, tracks: _Rows) -> Columns:

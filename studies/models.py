@@ -1,11 +1,13 @@
 import secrets
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
 from django.urls import reverse
 
+from common import sql
 from common.models import Shared
 from recommender.models import Catalog
 
@@ -22,6 +24,11 @@ def participant_code() -> str:
 
 def random_seed() -> int:
     return secrets.randbits(48)
+
+
+@lru_cache(maxsize=1024)
+def _path(code: str) -> str:
+    return reverse("studies:page", args=[code])
 
 
 class Cohort(models.TextChoices):
@@ -54,7 +61,7 @@ class Study(Shared):
 
     @property
     def path(self) -> str:
-        return reverse("studies:page", args=[self.code])
+        return _path(self.code)
 
     @property
     def link(self) -> str:
@@ -151,8 +158,9 @@ class Participant(models.Model):
 
     def may_store(self) -> bool:
         """False if they have withdrawn. Otherwise a withdrawal waits for the end of this transaction."""
-        row = Participant.objects.filter(pk=self.pk).exclude(status=self.Status.WITHDRAWN)
-        return row.select_for_update(no_key=True).exists()
+        return any(
+            status != self.Status.WITHDRAWN for (status,) in sql.values(Participant, ["status"], True, id=self.pk)
+        )
 
 
 class Invitation(models.Model):

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
+from common import sql
 from common.errors import InputError, suggest
 from common.languages import has_interface
 from questionnaires import saved
@@ -118,4 +119,4 @@ def launch(study: Study) -> Version:
 
 def lock(study_id: int) -> None:
     """Until this transaction ends, no other counts this study's places. On SQLite every transaction locks."""
-    list(Study.objects.filter(pk=study_id).select_for_update(no_key=True).values_list("pk"))
+    sql.values(Study, ["id"], lock=True, id=study_id)

@@ -43,7 +43,8 @@ class Node:
 
     @property
     def is_blank(self) -> bool:
-        return not self.text.strip() and all(part.is_blank for part in self.parts)
+        """An entry with a name says something, as a level that changes nothing does."""
+        return not self.text.strip() and all(part.is_blank and not (part.is_entry and part.key) for part in self.parts)
 
     def walk(self) -> Iterator["Node"]:
         yield self

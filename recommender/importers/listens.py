@@ -12,9 +12,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, Sum
 
+from common import sql
 from common.errors import InputError
 from common.progress import Progress, silent
-from recommender import bulk, indexing
+from recommender import indexing
 from recommender.engine import names
 from recommender.importers import columns
 from recommender.importers.listen_table import Person, open_listens, read_listeners, read_listens
@@ -118,14 +119,14 @@ def _store_listens(catalog: Catalog, batch: list[Matched], undated: int, dated: 
                 "rows": 1,
                 "origin": dated if time else undated,
             }
-    bulk.upsert(Listen, list(listens.values()), ["listener_id", "track_id", "time"], _UPDATE)
+    sql.upsert(Listen, list(listens.values()), ["listener_id", "track_id", "time"], _UPDATE)
 
 
 def _store_people(catalog: Catalog, people: Iterable[Person | tuple[str, str, dict[str, float]]]) -> dict[str, int]:
     """Add what is new about each, and return their keys in the database."""
     people = list(people)
     named = catalog.listeners.filter(name__in={name for name, _, _ in people})
-    known = bulk.by_key(named, "name", ["name", "country", "numbers", "id"])
+    known = sql.by_key(named, "name", ["name", "country", "numbers", "id"])
     keys = {name: row.pop("id") for name, row in known.items()}
     changed = {}
     for name, country, numbers in people:
@@ -138,5 +139,5 @@ def _store_people(catalog: Catalog, people: Iterable[Person | tuple[str, str, di
                 "country": country or old["country"],
                 "numbers": old["numbers"] | numbers,
             }
-    bulk.upsert(Listener, list(changed.values()), ["catalog_id", "name"])
+    sql.upsert(Listener, list(changed.values()), ["catalog_id", "name"])
     return keys | dict(catalog.listeners.filter(name__in=changed.keys() - keys.keys()).values_list("name", "pk"))

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
+from common import sql
 from common.errors import InputError
-from recommender import bulk
 from recommender.importers.summary import Summary
 from recommender.importers.track_table import Record
 from recommender.models import Catalog, Playlist, Track
@@ -22,7 +22,7 @@ _NEW |= {name: [] for name in LISTS} | {name: {} for name in MAPPINGS}
 @transaction.atomic
 def store_tracks(catalog: Catalog, batch: list[Record], summary: Summary, create: bool) -> None:
     """Unless it may `create` them, records of tracks that the catalog lacks count as unmatched."""
-    tracks = bulk.by_key(catalog.tracks.filter(track_id__in={each["track_id"] for each in batch}), "track_id", _COLUMNS)
+    tracks = sql.by_key(catalog.tracks.filter(track_id__in={each["track_id"] for each in batch}), "track_id", _COLUMNS)
     playlists: dict[str, str] = {}
     for record in batch:
         track_id = record["track_id"]
@@ -43,8 +43,8 @@ def store_tracks(catalog: Catalog, batch: list[Record], summary: Summary, create
         if "playlist" in record:
             key, title = record["playlist"]
             playlists[key] = title or playlists.get(key, "")
-    bulk.upsert(Track, list(tracks.values()), ["catalog_id", "track_id"])
-    bulk.upsert(
+    sql.upsert(Track, list(tracks.values()), ["catalog_id", "track_id"])
+    sql.upsert(
         Playlist,
         [{"catalog_id": catalog.pk, "key": key, "title": title} for key, title in playlists.items()],
         ["catalog_id", "key"],

@@ -20,7 +20,7 @@ from studies.analysis.regression import (
 
 FOLDS = 10
 SEED = 0
-PEAK_RANGE = (0.05, 0.95)  # the quantiles at which a curve must rise and fall
+PEAK_RANGE = (0.2, 0.8)  # the quantiles between which the lines may meet, so that each has enough points
 TRACK_OUTCOMES = ("pleasant_surprise", "surprise", "liking")
 
 
@@ -51,20 +51,23 @@ def aspects(data: Dataset, measured: str, perceived: str) -> pd.DataFrame:
 
 
 def peak(data: Dataset, measured: str, liked: str) -> Row:
-    """A parabola, and the test that it both rises at the low end and falls at the high end. A significant
-    square alone would also call a curve that merely levels off a peak."""
+    """Two lines, one on each side of a parabola's top, and the test that the first rises and the second falls.
+
+    The parabola alone would also call a curve that merely levels off a peak (Simonsohn 2018).
+    """
     rows = data.rows_for(measured, liked)
     row: Row = {"measured": measured, "outcome": liked, "n": len(rows)}
     with noting(row):
         count_people(rows["participant"])
-        x = rows[measured].to_numpy(float)
+        x, y = rows[measured].to_numpy(float), rows[liked].to_numpy(float)
         z = standardized(x)
-        fit = Design(z[:, None] ** [0, 1, 2], rows["participant"]).fit(rows[liked].to_numpy(float))
-        low, high = (fit.estimate(np.array([0, 1, 2 * end])) for end in np.quantile(z, PEAK_RANGE))
+        _, slope, bend = Design(z[:, None] ** [0, 1, 2], rows["participant"]).fit(y).params
+        top = np.clip(-slope / (2 * bend), *np.quantile(z, PEAK_RANGE))
+        lines = np.column_stack([np.minimum(z - top, 0), np.maximum(z - top, 0), z > top, np.ones(len(z))])
+        low, high = map(Design(lines, rows["participant"]).fit(y).estimate, (0, 1))
         row |= {"slope_low": low["estimate"], "slope_high": high["estimate"], "p": 1.0}
         if low["estimate"] > 0 > high["estimate"]:
-            row["p"] = max(low["p"], high["p"]) / 2
-            row["peak_at"] = x.mean() - x.std() * fit.params[1] / (2 * fit.params[2])
+            row |= {"p": max(low["p"], high["p"]) / 2, "peak_at": x.mean() + x.std() * top}
     return row
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 from rest_framework import exceptions, mixins, status, viewsets
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.permissions import IsAdminUser
@@ -19,12 +19,23 @@ from studies.export import downloads
 from studies.models import Cohort, Participant, Study
 from studies.versions import open_version
 
+REFUSALS = {
+    400: OpenApiResponse(description="The request is malformed. The body says how."),
+    401: OpenApiResponse(description="The token is missing or not valid."),
+    404: OpenApiResponse(description="It does not exist, or is not shared with you."),
+}
+
+
+def replies(success: Any, code: Any = 200) -> Any:
+    return extend_schema(responses={code: success, **REFUSALS})
+
 
 class Readable(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
     authentication_classes = [TokenAuthentication]
     permission_classes = [IsAdminUser]  # is_staff, which every researcher is
 
 
+@extend_schema_view(list=replies(StudySerializer(many=True)), retrieve=replies(StudySerializer))
 class Studies(Readable):
     """The studies that are yours or shared with you."""
 
@@ -35,7 +46,7 @@ class Studies(Readable):
     def get_queryset(self) -> QuerySet[Study]:
         return Study.visible_to(self.request.user).select_related("live_version").order_by("slug")
 
-    @extend_schema(responses=ProgressSerializer)
+    @replies(ProgressSerializer)
     def progress(self, request: Request, slug: str) -> Response:
         """Participants by cohort, version, condition and status."""
         study = self.get_object()
@@ -48,6 +59,7 @@ class Studies(Readable):
         return Response(ProgressSerializer(progress).data)
 
 
+@extend_schema_view(list=replies(ExportSerializer(many=True)), retrieve=replies(ExportSerializer))
 class Exports(Readable):
     """A study's bundles, newest first."""
 
@@ -60,7 +72,7 @@ class Exports(Readable):
     def get_queryset(self) -> QuerySet[Job]:
         return jobs.about(self.study()).of(downloads.prepare)
 
-    @extend_schema(responses={202: ExportSerializer})
+    @replies(ExportSerializer, 202)
     def create(self, request: Request, slug: str) -> Response:
         """Start on a fresh bundle with its report. One that is still waiting for the worker serves as well."""
         study, wish = self.study(), self.get_serializer(data=request.data)
@@ -71,7 +83,7 @@ class Exports(Readable):
         history.record(request.user, study, f"Exported the {cohort} cohort through the API.")
         return Response(self.get_serializer(job).data, status.HTTP_202_ACCEPTED)
 
-    @extend_schema(responses={(200, "application/zip"): bytes})
+    @replies(bytes, (200, "application/zip"))
     def bundle(self, request: Request, slug: str, pk: int) -> Any:
         """The bundle, with the report in its folder `report`."""
         job = self.get_object()

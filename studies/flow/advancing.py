@@ -3,11 +3,11 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
 
+from common import sql
 from studies import versions
 from studies.flow import assignment, outcomes
-from studies.flow.visit import Done, Stay, Visit
+from studies.flow.visit import Done, Given, Stay, Visit
 from studies.models import Answer, Participant, StepRecord, TrackList
 from studies.protocol.steps.wait import Wait
 
@@ -16,28 +16,24 @@ from studies.protocol.steps.wait import Wait
 def commit(visit: Visit, outcome: Done | Stay) -> bool:
     """Store the outcome of the participant's current turn. False if another request took that turn first."""
     participant = visit.participant
-    row = Participant.objects.filter(pk=participant.pk)
-    this_turn = row.filter(turn=participant.turn, status=Participant.Status.ACTIVE)
+    this_turn = {"id": participant.pk, "turn": participant.turn, "status": Participant.Status.ACTIVE.value}
     scratch = outcome.scratch if isinstance(outcome, Stay) else {}
-    if not this_turn.update(turn=F("turn") + 1, last_seen=visit.now, scratch=scratch):
+    if not sql.update(Participant, this_turn, turn=participant.turn + 1, last_seen=visit.now, scratch=scratch):
         return False
     TrackList.objects.bulk_create(outcome.lists)
     if isinstance(outcome, Done):
-        row.update(**{name: getattr(participant, name) for name in _finish_step(visit, outcome)})
+        changed = {name: getattr(participant, name) for name in _finish_step(visit, outcome)}
+        sql.update(Participant, {"id": participant.pk}, **changed)
     return True
 
 
 def _finish_step(visit: Visit, done: Done) -> list[str]:
     """Store the step, change the participant in memory, and return the fields that changed."""
     participant, place = visit.participant, visit.place
-    Answer.objects.bulk_create(done.answers)
-    StepRecord.objects.create(
-        participant=participant,
-        position=place.position,
-        started=participant.step_started,
-        sent=visit.now,
-        data=done.data,
-    )
+    where = (participant.pk, place.position, visit.now)
+    sql.insert(Answer, ("participant_id", "position", "time", *Given._fields), (where + each for each in done.answers))
+    record = (*where, participant.step_started, done.data)
+    sql.insert(StepRecord, ("participant_id", "position", "sent", "started", "data"), [record])
     if place.position == 0 or isinstance(place.step, Wait):
         outcomes.begin_visit(visit)
     required = getattr(place.step, "require", None)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from django.db import transaction
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter
 
+from common import sql
 from studies.flow.visit import Visit
 from studies.models import Event, Participant
 
@@ -40,19 +41,18 @@ def store(visit: Visit, reports: list[Report]) -> bool:
     Events may come late, but one about a step not yet reached, or a track that does not exist, is dropped.
     """
     participant = visit.participant
-    tracks = visit.plan.index.size if visit.plan.index_name else 0
-    events = [
-        Event(participant_id=participant.pk, server_time=visit.now, **vars(report))
-        for report in reports
-        if report.position <= participant.position and (report.row is None or report.row < tracks)
-    ]
-    idle = visit.now - participant.last_seen > timedelta(minutes=1)
     if not reports:
         return participant.status != Participant.Status.WITHDRAWN
+    tracks = visit.plan.index.size if visit.plan.index_name else 0
+    rows = (
+        (participant.pk, visit.now, *vars(report).values())
+        for report in reports
+        if report.position <= participant.position and (report.row is None or report.row < tracks)
+    )
     with transaction.atomic():
         if not participant.may_store():
             return False
-        Event.objects.bulk_create(events, ignore_conflicts=True)
-        if idle and participant.status == Participant.Status.ACTIVE:
-            Participant.objects.filter(pk=participant.pk).update(last_seen=visit.now)
+        sql.insert(Event, ("participant_id", "server_time", *Report.model_fields), rows, sql.SKIP_REPEATS)
+        if visit.now - participant.last_seen > timedelta(minutes=1):
+            sql.update(Participant, {"id": participant.pk, "status": Participant.Status.ACTIVE}, last_seen=visit.now)
     return True

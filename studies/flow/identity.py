@@ -12,6 +12,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from common import sql
 from studies.flow import limits
 from studies.flow.entries import Refused
 from studies.flow.visit import Visit
@@ -79,10 +80,10 @@ def current_visit(request: HttpRequest, study_code: str) -> Visit | None:
     """Every request of a participant begins here, and is counted. Raises `TooFast`."""
     if (held := pass_in_cookie(request, study_code)) is None:
         return None
-    try:
-        participant = Participant.objects.select_related("study").defer("study__source").get(code=held.participant)
-    except Participant.DoesNotExist:
+    if not (found := sql.select(Participant, code=held.participant)):
         return None
+    participant = found[0]
+    [participant.study] = sql.select(Study, ("id", "state", "code"), id=participant.study_id)
     limits.count_request(request, participant)
     plan = open_version(participant.version_id, participant.language)
     return Visit(participant.study, participant, plan, clock(request, participant.cohort))

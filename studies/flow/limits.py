@@ -15,6 +15,8 @@ from studies.models import Cohort, Participant, Study
 PER_PARTICIPANT = 600
 PER_ADDRESS = 1500
 """Opening the link and consenting take two, so a hall of 750 behind one address can begin at once."""
+OWN_MACHINE = ("127.0.0.1", "::1")
+"""A load test, or a tunnel that stands for everyone."""
 BYTES_PER_REQUEST = 5000
 """A form or a batch of events counts once more for each so many bytes."""
 MOST_PER_REQUEST = 50  # so that one large upload does not lock its sender out
@@ -35,7 +37,8 @@ def count_arrival(request: HttpRequest, study: Study, cohort: str) -> None:
     address = request.META.get("REMOTE_ADDR", "")
     if settings.SECURE_PROXY_SSL_HEADER:  # the proxy adds the last entry; the visitor may have made up the others
         address = request.headers.get("X-Forwarded-For", address).rpartition(",")[2].strip()
-    _count(cohort, (study.code, address), 1, PER_ADDRESS)
+    if address not in OWN_MACHINE:
+        _count(cohort, (study.code, address), 1, PER_ADDRESS)
 
 
 def _count(cohort: str, who: object, amount: int, limit: int) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from common import sql
 from recommender.engine.pipeline import ENGINE_VERSION, NoList
 from recommender.engine.profile import Profile
 from recommender.engine.settings import Settings
@@ -24,9 +25,10 @@ def on_page(visit: Visit, first: Callable[[], TrackList], side: int = 0) -> list
 
     If two requests make the first at once, both show the one that was kept.
     """
-    stored = visit.participant.lists.filter(position=visit.place.position, side=side).order_by("revision")
-    if revisions := list(stored):
-        return revisions
+    if revisions := sql.select(
+        TrackList, participant_id=visit.participant.pk, position=visit.place.position, side=side
+    ):
+        return sorted(revisions, key=lambda stored: stored.revision)
     made = first()
     names = [field.name for field in TrackList._meta.fields if field.name not in ("id", "participant", *_KEY)]
     key, rest = ({name: getattr(made, name) for name in part} for part in (_KEY, names))

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.http import QueryDict
 
-from common import jobs
+from common import jobs, sql
 from studies.flow import sona
 from studies.flow.visit import Visit
-from studies.models import Cohort, Participant, Study
+from studies.models import Cohort, Participant, Study, VisitRecord
 from studies.protocol.recruitment import OUTCOMES, Recruitment, visit_outcome
 
 MAX_UTC_OFFSET_MINUTES = 14 * 60
@@ -31,21 +31,26 @@ class Receipt:
 
 
 def begin_visit(visit: Visit) -> None:
-    records = visit.participant.visits
-    records.create(number=records.count() + 1, started=visit.now)
+    VisitRecord.objects.create(
+        participant=visit.participant, number=len(_visits(visit.participant)) + 1, started=visit.now
+    )
+
+
+def _visits(participant: Participant) -> list[VisitRecord]:
+    return sorted(sql.select(VisitRecord, participant_id=participant.pk), key=lambda record: record.number)
 
 
 def end_visit(visit: Visit, outcome: str | None = None) -> None:
     """End the visit under way, if there is one. Without an outcome, another is to follow."""
     participant = visit.participant
-    if (record := participant.visits.filter(ended=None).first()) is None:
+    if (record := _visits(participant)[-1]).ended:
         return
     record.ended, record.outcome = visit.now, outcome or visit_outcome(record.number)
     link = visit.protocol.recruitment.credit_link(record.outcome, participant.recruiter_id)
     if link and participant.cohort == Cohort.REAL:
         record.credit = sona.DUE
         jobs.start(sona.grant, record, record_id=record.pk)
-    record.save()
+    sql.update(VisitRecord, {"id": record.pk}, ended=record.ended, outcome=record.outcome, credit=record.credit)
 
 
 def ending_of(visit: Visit) -> str | None:
@@ -69,7 +74,7 @@ def receipt(recruitment: Recruitment, outcome: str, recruiter_id: str) -> Receip
 def last_receipt(visit: Visit) -> Receipt:
     """It comes from what is stored, so there is no code before the commit, and a later withdrawal takes none away."""
     recruitment, ending = visit.protocol.recruitment, ending_of(visit)
-    records = list(visit.participant.visits.all())
+    records = _visits(visit.participant)
     outcome, credit = ending or "", False
     if records[-1].outcome and ending != "missed":
         last = records.pop()

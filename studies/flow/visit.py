@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
+from common import sql
 from questionnaires import forms
 from questionnaires.forms import Question
 from questionnaires.ordering import Order
@@ -47,9 +48,9 @@ class Visit:
 
     def values(self, trial: int) -> dict[str, Any]:
         """Levels, answers and scores by column name, from outside trials and from this one."""
-        positions = [place.position for place in self.plan.timeline if place.trial in (0, trial)]
-        stored = self.participant.answers.filter(position__in=positions, track_id="", status="answered")
-        answers = dict(stored.values_list("item", "value"))
+        own = {"participant_id": self.participant.pk, "track_id": "", "status": "answered"}
+        stored = sorted(sql.values(Answer, ("position", "item", "value"), **own))
+        answers = {item: value for at, item, value in stored if self.plan.timeline[at].trial in (0, trial)}
         levels = self.participant.levels_in(trial)
         values = dict(levels)
         for name, instrument in self.protocol.instruments.items():
@@ -66,29 +67,31 @@ class Visit:
         known = self._known if forms.has_rules(instruments) else None
         return forms.questions(instruments, prefix, known, order, self.seed("items", self.participant.position))
 
-    def answers(self, asked: list[Question], track_id: str = "") -> list[Answer]:
-        """An item that was not shown has the place 0."""
-        places = count(1)
-        return [
-            Answer(
-                participant=self.participant,
-                position=self.participant.position,
-                item=question.name,
-                track_id=track_id,
-                place=0 if question.status == "not_shown" else next(places),
-                status=question.status,
-                value=question.value,
-                time=self.now,
-            )
-            for question in asked
-        ]
+
+class Given(NamedTuple):
+    """An `Answer`, less whose it is and when it came."""
+
+    item: str
+    track_id: str
+    place: int
+    status: str
+    value: Any
+
+
+def answers_to(asked: list[Question], track_id: str = "") -> list[Given]:
+    """An item that was not shown has the place 0."""
+    places = count(1)
+    return [
+        Given(each.name, track_id, 0 if each.status == "not_shown" else next(places), each.status, each.value)
+        for each in asked
+    ]
 
 
 @dataclass
 class Done:
     """The step is over."""
 
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[Given] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     profile: dict[str, Any] = field(default_factory=dict)
     """Changes to the participant's profile."""

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from questionnaires import forms
 from questionnaires.items.likert import Likert
 from studies.flow import lists
-from studies.flow.visit import Again, Done, errors_of
+from studies.flow.visit import Again, Done, answers_to, errors_of
 from studies.models import TrackList
 from studies.protocol import design
 from studies.protocol.steps.compare import LETTERS, TIE, Compare, differences, mirrored
@@ -72,7 +72,7 @@ class ComparePage(ListPage[Compare]):
         shown = [stored.levels[factor] for stored in self.all_lists]
         chosen = {name: [*shown, TIE][int(q.value) - 1] for name, q in zip(self.step.choose, self.choices, strict=True)}
         data = {"sides": "|".join(shown), **chosen, **self.differences, "verified": ran_script(form)}
-        return Done(self.visit.answers(self.graded), data)
+        return Done(answers_to(self.graded), data)
 
     def by_level(self, question: forms.Question, value: Any) -> Any:
         """An answer as it would have been with the first level on side A. It is its own inverse."""

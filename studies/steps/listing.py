@@ -10,6 +10,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from common import sql
 from questionnaires import forms
 from recommender.engine.index import Entry
 from studies.flow import listening, lists
@@ -74,7 +75,7 @@ class ListPage(Page[S]):
 
     @cached_property
     def events(self) -> list[Event]:
-        return list(self.visit.participant.events.filter(position=self.visit.place.position))
+        return sql.select(Event, participant_id=self.visit.participant.pk, position=self.visit.place.position)
 
     @cached_property
     def met(self) -> dict[str, ListedTrack]:

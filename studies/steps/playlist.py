@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from questionnaires import forms
 from recommender.engine.profile import Profile
 from studies.flow import profiles
-from studies.flow.visit import Again, Done, Stay, errors_of
+from studies.flow.visit import Again, Done, Stay, answers_to, errors_of
 from studies.protocol.steps import ContinuePlaylist, Playlist
 from studies.steps.controls import ControlPanel
 from studies.steps.listing import ListedTrack, ListPage, listen_to_more, ran_script
@@ -45,7 +45,7 @@ class RatedListPage(ListPage[R]):
                 if in_view:
                     errors += errors_of(track.questions, about=f"{track.entry.title}: ")
                 if asked or touched:
-                    answers += self.visit.answers(track.questions, track.entry.track_id)
+                    answers += answers_to(track.questions, track.entry.track_id)
         if lacking := self._lacking(verified, heard):
             errors.insert(0, ("listening", lacking))
         if errors:

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import QueryDict
 
 from questionnaires import forms
-from studies.flow.visit import Again, Done, errors_of
+from studies.flow.visit import Again, Done, answers_to, errors_of
 from studies.protocol.steps import Questionnaire
 from studies.steps.base import Page
 
@@ -20,4 +20,4 @@ class QuestionnairePage(Page[Questionnaire]):
         forms.read(asked, form)
         if errors := errors_of(asked):
             return Again({"questions": asked}, errors)
-        return Done(self.visit.answers(asked))
+        return Done(answers_to(asked))

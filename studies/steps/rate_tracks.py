@@ -8,7 +8,7 @@ from recommender.engine.elicitation import next_tracks
 from recommender.engine.pipeline import NoList
 from recommender.engine.profile import Profile
 from studies.flow import lists, profiles
-from studies.flow.visit import Again, Done, Stay, errors_of
+from studies.flow.visit import Again, Done, Stay, answers_to, errors_of
 from studies.models import TrackList
 from studies.protocol.steps import RateTracks
 from studies.steps.listing import ListPage, ran_script
@@ -59,7 +59,7 @@ class RateTracksPage(ListPage[RateTracks]):
         feedback = {key: value for key, value in profile.feedback.items() if value > 0 or key not in seeds}
         profile = profiles.adding(profile.model_copy(update={"feedback": feedback}), "seeds", seeds)
         return Done(
-            [answer for key, track in self.met.items() for answer in self.visit.answers(track.questions, key)],
+            [answer for key, track in self.met.items() for answer in answers_to(track.questions, key)],
             data={"elicited_ratings": len(rated), "elicited_likes": len(liked), "verified": ran_script(form)},
             profile=profiles.kept(self.visit, profile),
         )

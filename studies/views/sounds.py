@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from common import sql
 from common.ranges import range_reply
 from recommender.models import clip_path
 from studies.models import Participant
@@ -17,7 +18,7 @@ def audio(request: HttpRequest, code: str, row: int, clip: str) -> HttpResponse:
     if not (plan.index_name and plan.index.plays(row, clip)):
         raise Http404
     if not participant.fetched_audio:
-        Participant.objects.filter(pk=participant.pk, status=Participant.Status.ACTIVE).update(fetched_audio=True)
+        sql.update(Participant, {"id": participant.pk, "status": Participant.Status.ACTIVE}, fetched_audio=True)
     return range_reply(request, clip_path(clip))
 
 

@@ -224,7 +224,8 @@ def test_another_package_adds_an_algorithm_by_an_entry_point(rich, tmp_path):
         f"import sys; sys.path.insert(0, {str(tmp_path)!r}); from pathlib import Path\n"
         "from recommender.engine.index import open_index; from recommender.engine.pipeline import *\n"
         "from recommender.engine.pipeline import Profile, Settings\n"
-        f"print(recommend(open_index(Path({str(rich.store.folder)!r})), Profile(), Settings(algorithm='newest')).rows[0])"
+        f"index = open_index(Path({str(rich.store.folder)!r}))\n"
+        "print(recommend(index, Profile(), Settings(algorithm='newest')).rows[0])"
     )
     assert int(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)) == rich.attribute("year").argmax()
 

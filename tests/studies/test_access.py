@@ -53,10 +53,10 @@ def address(music):
         shared.share(people["editor"], Role.EDITOR)
         shared.share(people["analyst"], Role.ANALYST)
     jobs.run((export := jobs.start(downloads.prepare, study, study_id=study.pk, cohort="real")).pk)
-    Job.objects.filter(pk=jobs.start(offline.evaluate, music).pk).update(state="failed")
-    jobs.run(
-        jobs.start(offline.evaluate, music, catalog_id=music.pk, plan={"algorithms": ["random"], "listeners": 2}).pk
-    )
+    evaluation = jobs.start(offline.evaluate, music)
+    result = {"catalog": "secret", "plan": {"split": "random", "length": 1}, "listeners": 1, "liked_above": None}
+    result |= {"rows": [], "unsupported": {}, "refused": {}, "no_list": []}
+    Job.objects.filter(pk=evaluation.pk).update(state="done", result=result)
 
     def fill(route):
         owner = music if "/catalog/" in route else saved if "/savedinstrument/" in route else study

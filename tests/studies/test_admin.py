@@ -49,9 +49,11 @@ def run_jobs():
 @pytest.mark.parametrize("path", TEMPLATES, ids=lambda path: path.stem)
 def test_saving_every_form_unchanged_leaves_a_study_as_it_was(music, admin_client, path):
     study = launch(template(path))
+    Study.objects.update(source=template(path))  # with its comments
     for name in SECTIONS:
         page = address(study, "section", name)
-        assert admin_client.post(page, fields_of(admin_client.get(page).content.decode())).status_code == 302, name
+        response = admin_client.post(page, fields_of(admin_client.get(page).content.decode()))
+        assert response.status_code == 302, response.context["edit"].errors
     study.refresh_from_db()
     assert reading.freeze(check_source(study.source)) == study.live_version.frozen
     assert study.source.startswith("# Question")
@@ -80,7 +82,8 @@ def test_a_changed_study_shows_its_differences_and_those_under_way_keep_their_ve
     study = launch(QUESTIONS, researchers[0])
     early = Person(study).consent()
     Study.objects.update(source=study.source.replace("I am calm.", "I am at ease."))
-    assert "+      calm_1: I am at ease." in text(owner.get(page := address(study, "launch")))
+    page = address(study, "launch")
+    assert "+      calm_1: I am at ease." in text(owner.get(page))
     run_jobs()
     owner.post(page, {"action": "launch", "stamp": Job.objects.get().arguments["stamp"]})
 

@@ -91,7 +91,7 @@ def test_the_notebook_gets_the_reports_numbers_without_earwitness(simulated, slu
 def test_the_r_script_gets_the_reports_model(simulated):
     lavaan = pd.DataFrame(run_r(simulated / "diversity", "parameterEstimates(fit)")).query("op in ('~', '=~', ':=')")
     ours = read_table(simulated / "diversity" / "report" / "tables", "model_parameters")
-    both = lavaan.merge(ours, on=["lhs", "op", "rhs"])
+    both = lavaan.merge(ours.assign(op=ours["op"].str.lstrip("'")), on=["lhs", "op", "rhs"])
     assert len(both) == len(lavaan) > 30
     assert both["est_y"].tolist() == pytest.approx(both["est_x"].tolist(), abs=2e-3)
     assert both["se_y"].tolist() == pytest.approx(both["se_x"].tolist(), abs=2e-3)

@@ -35,11 +35,13 @@ def statuses(client, address, times, **options):
 
 
 def test_a_hall_of_750_behind_one_address_gets_in(study, rf):
-    used = Person(study).consent()  # what one person really costs, and then the others likewise
-    cost = limits._counts_in(limits._minute())[hash((study.code, "127.0.0.1"))]
+    hall, used = {"REMOTE_ADDR": "203.0.113.1"}, Person(study)
+    used.client.defaults |= hall
+    used.open().consent()  # what one person really costs, and then the others likewise
+    cost = limits._counts_in(limits._minute())[hash((study.code, "203.0.113.1"))]
     for _ in range(749 * cost):
-        limits.count_arrival(rf.get("/"), study, Cohort.REAL)
-    refused = Client().get(study.path)
+        limits.count_arrival(rf.get("/", **hall), study, Cohort.REAL)
+    refused = Client(**hall).get(study.path)
     assert (refused.status_code, refused["Retry-After"]) == (429, "60")
     assert "Anything else?" in used.send(q1="1", q2="1").html
     assert Client(REMOTE_ADDR="203.0.113.9").get(study.path).status_code == 200

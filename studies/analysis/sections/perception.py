@@ -91,8 +91,8 @@ def _peaks(results: Results) -> Iterator[Block]:
     if found.empty:
         raise NotEstimable("the study asks for neither liking nor a construct of experience")
     caption = (
-        "A parabola's slopes, for one standard deviation, at the metric's 5th and 95th percentiles. "
-        "p tests that it both rises and falls. Conditions are pooled."
+        "The slopes of two lines, for one standard deviation, below and above the top of a parabola. "
+        "p tests that the first rises and the second falls. Conditions are pooled."
     )
     yield Table("peaks", found, caption, "measured outcome n slope_low slope_high peak_at p p_holm")
     for row in found[found["p_holm"] < ALPHA].itertuples():
