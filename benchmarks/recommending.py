@@ -79,6 +79,15 @@ def generate(size: int) -> Columns:
     )
 
 
+def generated(size: int, folder: Path) -> Path:
+    parent = folder.resolve() / str(size)
+    if not any(parent.glob("*/index.json")):
+        columns, start = generate(size), time.process_time()
+        build_index(parent, columns)
+        print(f"The index took {time.process_time() - start:.0f} CPU s to build.")
+    return next(parent.glob("*/index.json")).parent
+
+
 def profiles(index: Index, count: int) -> list[Profile]:
     seeds = np.random.default_rng(1).choice(index.heard.indices, (count, 5))
     return [Profile(seeds=tuple(index.ids(own))) for own in seeds]
@@ -124,13 +133,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the index is kept for the next run")
     parser.add_argument("--profiles", type=int, default=100)
     options = parser.parse_args()
-    parent = options.folder / str(options.tracks)
-    if not any(parent.glob("*/index.json")):
-        columns, start = generate(options.tracks), time.process_time()
-        build_index(parent, columns)
-        print(f"The index took {time.process_time() - start:.0f} CPU s to build.")
-        del columns
-    index = open_index(next(parent.glob("*/index.json")).parent)
+    index = open_index(generated(options.tracks, options.folder))
     people = profiles(index, options.profiles)
     for name, given in CASES.items():
         settings = Settings.model_validate({"length": 20, "diversify": 0.4, **given})

@@ -8,7 +8,8 @@ import os
 import subprocess
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
@@ -22,17 +23,18 @@ import numpy as np
 from tests.support.site import ROOT, Site
 
 BOTS, EVENTS = 300, 200
+DIVERSITY = (ROOT / "studies/examples/diversity.yaml").read_text()
 
 
 def timed(site: Site, *arguments: Any, meanwhile: Callable[[], None] = lambda: time.sleep(0.02)) -> None:
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*site.command, *map(str, arguments)], env=site.env, cwd=site.home.parent, stdout=subprocess.DEVNULL
-    )
+    with site.log.open("a") as log:
+        command = [*site.command, *map(str, arguments)]
+        process = subprocess.Popen(command, env=site.env, cwd=site.home.parent, stdout=subprocess.DEVNULL, stderr=log)
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         meanwhile()
     _, process.returncode, usage = ended
-    assert not process.returncode
+    assert not process.returncode, site.log.read_text()[-2000:]
     seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
     print(f"{arguments[0]}: {seconds:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB", flush=True)
 
@@ -75,21 +77,29 @@ def multiply(participants: int) -> None:
     connection.close()
 
 
-def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--participants", type=int, default=10_000)
-    participants = parser.parse_args().participants
+@contextmanager
+def with_music() -> Iterator[Site]:
+    """A new site with the demo's catalog, whose database this process can use too."""
     with TemporaryDirectory() as folder, Site.fresh(Path(folder, "home")) as site:
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()
         from recommender.demo.catalog import write_files
+
+        write_files(files := Path(folder, "files"), per_style=8, seconds=30)
+        site.run("import_catalog", "demo", files / "audio", files / "tracks.csv")
+        site.run("import_listens", "demo", files / "listens.csv")
+        yield site
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--participants", type=int, default=10_000)
+    participants = parser.parse_args().participants
+    with with_music() as site:
         from studies.simulation.browser import Browser
         from tests.support.people import QUESTIONS
 
-        write_files(files := Path(folder, "files"), per_style=8, seconds=10)
-        site.run("import_catalog", "demo", files / "audio", files / "tracks.csv")
-        site.run("import_listens", "demo", files / "listens.csv")
-        site.launch((ROOT / "studies/examples/diversity.yaml").read_text())
+        site.launch(DIVERSITY)
         site.run("simulate", "diversity", "--participants", BOTS)
         timed(site, "analyze", site.export("diversity", "simulated"), "--out", "report")
         timed(site, "power", "diversity")

@@ -77,8 +77,8 @@ def select(model: type[M], only: Sequence[str] = (), **where: Any) -> list[M]:
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in values(model, names, **where)]
 
 
-def columns(rows: models.QuerySet[Any], names: Sequence[str]) -> dict[str, Sequence[Any]]:
-    """The values of each named column of many rows. A column of JSON is parsed in one call."""
+def columns(rows: Any, names: Sequence[str]) -> dict[str, Sequence[Any]]:
+    """The values of each named column of a queryset. A column of JSON is parsed in one call."""
     documents = {name for name, field in _special(rows.model).items() if isinstance(field, models.JSONField)}
     found = list(rows.values_list(*(Cast(name, models.TextField()) if name in documents else name for name in names)))
     by_column: Iterable[Any] = zip(*found, strict=True) if found else [()] * len(names)

@@ -48,7 +48,7 @@ class Visit:
 
     def values(self, trial: int) -> dict[str, Any]:
         """Levels, answers and scores by column name, from outside trials and from this one."""
-        own = {"participant_id": self.participant.pk, "track_id": "", "status": "answered"}
+        own: dict[str, Any] = {"participant_id": self.participant.pk, "track_id": "", "status": "answered"}
         stored = sorted(sql.values(Answer, ("position", "item", "value"), **own))
         answers = {item: value for at, item, value in stored if self.plan.timeline[at].trial in (0, trial)}
         levels = self.participant.levels_in(trial)
