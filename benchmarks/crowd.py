@@ -79,10 +79,8 @@ async def crowd(site: Site, path: str, size: int) -> None:
     load = (cpu_seconds(site.server.pid) - cpu) / (time.perf_counter() - start)
     print(f"{size - len(failures)} of {size} finished, on {load:.2f} cores of the server. {failures[:1] or ''}")
     for name, each in Listener.timings.items():
-        errors = each.errors.total()
-        print(
-            f"{name:7} {len(each.seconds):6} times, p95 {each.ms(95):5.0f} ms, p99 {each.ms(99):5.0f} ms, {errors} errors"
-        )
+        errors, times = each.errors.total(), len(each.seconds)
+        print(f"{name:7} {times:6} times, p95 {each.ms(95):5.0f} ms, p99 {each.ms(99):5.0f} ms, {errors} errors")
 
 
 async def stalled(site: Site, path: str, size: int) -> None:
