@@ -45,7 +45,7 @@ INSTALLED_APPS = [
     "questionnaires",
     "recommender",
     "common",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # its pages load with the URLs, which most commands never need
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -1,8 +1,11 @@
+from django.contrib import admin
 from django.urls import include, path
 
 from common import views
 from common.admin.site import site
 from studies.admin import builder
+
+admin.autodiscover()
 
 handler404 = "studies.views.errors.not_found"
 handler500 = "studies.views.errors.server_error"

@@ -103,6 +103,7 @@ def compare(bot: Bot, page: ComparePage) -> Form:
 
 def come_back(bot: Bot, page: WaitPage) -> Form:
     bot.spend(3600 * page.step.hours + 1, 3600 * (page.step.hours + page.step.window_hours / 2) + 1)
+    bot.browser.open(bot.browser.address)
     return {}
 
 

@@ -51,7 +51,7 @@ def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size
             page.wait_for_timeout(1500)
         ratings.append(answer_all(track, rng))
     page.locator("[data-toggle]").click()
-    expect(page.get_by_text("You can continue")).to_be_visible()
+    expect(page.get_by_text("You have listened enough")).to_be_visible()
     played = [
         page.evaluate("row => +(sessionStorage['played ' + row] ?? 0)", t.get_attribute("data-row")) for t in tracks
     ]

@@ -29,9 +29,9 @@ def test_ranges(rf, tmp_path, header, status, start, end):
 def test_an_admin_link_survives_a_scanner_and_works_once(db, client):
     link = entry_link("admin", administrator=True)
     client.get(link)
-    assert client.get("/admin/").status_code == 302
+    assert "login" in client.get("/admin/")["Location"]
     client.post(link)
-    assert client.get("/admin/").status_code == 200
+    assert client.get("/admin/")["Location"] == "/admin/studies/study/"
     assert client.post(link).status_code == 403
 
 

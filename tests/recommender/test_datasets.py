@@ -10,7 +10,7 @@ from recommender.importers.listens import import_listens
 from recommender.importers.reading import Options
 from recommender.models import Catalog, Listen, Listener, Track
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("untrained")]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db, pytest.mark.usefixtures("untrained")]
 
 
 @pytest.fixture

@@ -76,7 +76,6 @@ def test_the_schema_is_valid_openapi(client):
 
 
 @pytest.mark.slow
-@pytest.mark.no_database
 def test_the_api_keeps_to_its_schema_whatever_is_sent(site):
     site.launch(QUESTIONS)
     site.run("admin_link")

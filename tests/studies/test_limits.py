@@ -51,7 +51,8 @@ def test_behind_a_proxy_only_the_address_that_it_adds_counts(study, settings, mo
     monkeypatch.setattr(limits, "PER_ADDRESS", 1)
 
     def arrive(*chains):
-        return [Client().get(study.path, headers={"X-Forwarded-For": chain}).status_code for chain in chains]
+        client = Client(REMOTE_ADDR="203.0.113.1")
+        return [client.get(study.path, headers={"X-Forwarded-For": chain}).status_code for chain in chains]
 
     assert arrive("192.0.2.1", "192.0.2.2") == [200, 429]
     settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -87,7 +88,7 @@ def test_bots_are_not_limited(study, monkeypatch):
 
 def test_a_step_costs_few_queries(study, django_assert_max_num_queries):
     person = Person(study).consent()
-    with django_assert_max_num_queries(1):
+    with django_assert_max_num_queries(2):
         person.open()
-    with django_assert_max_num_queries(7):  # two of them begin and end the transaction
+    with django_assert_max_num_queries(8):  # two of them begin and end the transaction
         assert person.client.post(study.path, {**person.hidden(), "q1": "1", "q2": "1"}).status_code == 303

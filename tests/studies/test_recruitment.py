@@ -104,7 +104,7 @@ def test_the_code_is_on_no_page_before_the_last_answers_are_stored(study):
 def test_a_last_step_that_cannot_be_stored_gives_no_code(study, monkeypatch):
     person = from_prolific(study).consent().send(q1="4", q2="2")
     with monkeypatch.context() as patch:
-        patch.setattr("studies.models.VisitRecord.save", lambda *_, **__: 1 / 0)
+        patch.setattr("studies.flow.outcomes.end_visit", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             person.send(q1="Lost?")
     assert "C0DONE" not in person.open().html
