@@ -132,19 +132,21 @@ class Sparse:
         if len(others) < 10 * self._company:  # then turning their vectors over costs less than it saves
             transposed = self.vectors[others].tocsc()
         else:
-            slots = np.zeros(len(self.has), np.int32)  # every other track adds to slot 0
+            slots = np.zeros(len(self.has), np.min_scalar_type(len(others)))  # every other track adds to slot 0
             slots[others] = np.arange(1, len(others) + 1)
             own = slots[others].astype(np.intp)
 
         def add(rows: Rows, out: Floats) -> None:
+            if slots is None and len(rows) == 1:
+                return add_lines(transposed, *entries(self.vectors, rows[0]), out[0])
             sums = np.zeros((len(rows), len(others) + 1), np.float32)
             columns, weights, counts = gather(self.vectors, rows)
             targets, values, sizes = gather(transposed, columns)
-            targets = targets if slots is None else slots.take(targets)
+            targets = targets if slots is None else slots.take(targets, mode="clip")
             if len(rows) > 1:
                 targets = targets + np.arange(0, sums.size, sums.shape[1]).repeat(counts).repeat(sizes)
             np.add.at(sums.ravel(), targets, values * weights.repeat(sizes))
-            out += sums[:, :-1] if slots is None else sums.take(own, axis=1)
+            out += sums[:, :-1] if slots is None else sums.take(own, axis=1, mode="clip")
 
         return add
 

@@ -11,6 +11,8 @@ from recommender.engine.storage import Floats
 Compressed: TypeAlias = csr_array | csc_array
 """Its lines are the rows of the one, and the columns of the other."""
 FEW = 4
+MANY = 20_000
+"""From this many entries on, the speed of scipy repays its cost."""
 
 
 def entries(matrix: Compressed, line: int) -> tuple[NDArray[Any], Floats]:
@@ -28,17 +30,17 @@ def gather(matrix: Compressed, lines: NDArray[Any]) -> tuple[NDArray[Any], Float
     sizes = ends - matrix.indptr.take(lines)
     stored = (ends - sizes.cumsum()).repeat(sizes)
     stored += np.arange(len(stored))
-    return matrix.indices.take(stored), matrix.data.take(stored), sizes
+    return matrix.indices.take(stored, mode="clip"), matrix.data.take(stored, mode="clip"), sizes  # unchecked is faster
 
 
-def add_lines(matrix: csr_array, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
+def add_lines(matrix: Compressed, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
     """Add the weighted sum of these lines to `out`."""
     if len(lines) <= FEW:
         for line, weight in zip(lines.tolist(), weights, strict=True):
             places, values = entries(matrix, line)
             np.add.at(out, places, weight * values)
-    elif np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines]) > len(out) / 4:  # here scipy's speed repays its cost
-        out += matrix[lines].T @ weights
+    elif np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines]) > max(MANY, len(out) / 4):
+        out += (matrix if matrix.format == "csr" else matrix.T)[lines].T @ weights
     else:
         places, values, sizes = gather(matrix, lines)
         np.add.at(out, places, values * weights.repeat(sizes))

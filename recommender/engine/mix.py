@@ -1,8 +1,7 @@
 """A mix of aspects: the mean δ over those that both tracks have, and NaN if they share none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -37,33 +36,37 @@ class Comparison:
         self.size = mix.size if others is None else len(others)
         self.adders = [aspect.among(others) for aspect in mix.aspects]
         self.has = [(each.has if others is None else each.has[others]).view(np.uint8) for each in mix.aspects]
+        self._shares: dict[tuple[bool, ...], Floats] = {}
 
     def distances(self, rows: Rows) -> Floats:
-        shared = np.zeros((len(rows), self.size), np.uint8)
-        for aspect, has in zip(self.aspects, self.has, strict=True):
-            shared += aspect.has[rows, None].view(np.uint8) * has
-        with np.errstate(invalid="ignore"):
-            distances: Any = 1 - self._sums(rows) / shared
-        return distances.clip(0, 1, out=distances)
+        distances = self._sums(rows)
+        for places, share in self._groups(rows):
+            distances[places if len(places) < len(rows) else slice(None)] *= share
+        return np.abs(np.subtract(1, distances, out=distances), out=distances)  # rounding can pass 1
 
     def closeness(self, rows: Rows) -> Floats:
         """For each track, its similarity, 1 − δ, to the nearest of `rows`."""
         if self.whole and len(self.aspects) == 1:
             return self.aspects[0].nearest(rows)
         best = np.full(self.size, np.nan, np.float32)
-        groups: dict[tuple[bool, ...], list[int]] = {}
-        for row in rows.tolist():
-            groups.setdefault(tuple(aspect.has[row] for aspect in self.aspects), []).append(row)
         step = max(1, BATCH_CELLS // max(self.size, 1))
-        for pattern, group in groups.items():  # rows with the same aspects share their divisor
-            shared = np.zeros(self.size, np.uint8)
-            for has in compress(self.has, pattern):
-                shared += has
-            for start in range(0, len(group), step):
-                highest = self._sums(np.array(group[start : start + step])).max(axis=0)
-                with np.errstate(invalid="ignore"):
-                    np.fmax(best, np.divide(highest, shared, out=highest), out=best)
+        for places, share in self._groups(rows):
+            for start in range(0, len(places), step):
+                highest = self._sums(rows[places[start : start + step]]).max(axis=0)
+                np.fmax(best, np.multiply(highest, share, out=highest), out=best)
         return best.clip(0, 1, out=best)
+
+    def _groups(self, rows: Rows) -> Iterator[tuple[list[int], Floats]]:
+        """The places of rows with the same aspects, and 1 over how many of those each track has, or NaN for none."""
+        groups: dict[tuple[bool, ...], list[int]] = {}
+        for place, pattern in enumerate(zip(*(each.has[rows].tolist() for each in self.aspects), strict=True)):
+            groups.setdefault(pattern, []).append(place)
+        for pattern, places in groups.items() if self.aspects else [((), list(range(len(rows))))]:
+            if pattern not in self._shares:
+                counts = sum(compress(self.has, pattern), np.zeros(self.size, np.uint8)).astype(np.float32)
+                with np.errstate(invalid="ignore"):
+                    self._shares[pattern] = counts / counts**2
+            yield places, self._shares[pattern]
 
     def _sums(self, rows: Rows) -> Floats:
         sums = np.zeros((len(rows), self.size), np.float32)

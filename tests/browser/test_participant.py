@@ -68,7 +68,7 @@ def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size
     bundle = site.export("diversity")
     column = read_table(bundle, "codebook").set_index("label")["column"]
     [row] = read_table(bundle, "participants").merge(read_table(bundle, "trials")).to_dict("records")
-    assert (row["status"], row["age"], len(clicked)) == ("finished", 34, 22)
+    assert (row["status"], row["age"], len(clicked)) == ("finished", 34, 23)
     assert {wording: str(row[column[wording]]) for wording in clicked} == clicked
     exported = read_table(bundle, "tracks")
     assert exported["seconds_listened"].tolist() == pytest.approx(played, abs=1)
@@ -128,7 +128,8 @@ def test_a_cut_network_and_a_reload_leave_every_event_stored_once(site, link, ne
     hear(tracks[0])
     page.context.set_offline(True)
     answer_all(tracks[0], Random(1))
-    page.locator("[data-toggle]").click()
+    page.get_by_role("slider").press("ArrowLeft")
+    page.wait_for_function("() => Object.values(localStorage).join().includes('seek')")
     unsent = page.evaluate("Object.values(localStorage).flatMap(JSON.parse)")
     with pytest.raises(Error, match="DISCONNECTED"):
         page.reload()
@@ -138,7 +139,7 @@ def test_a_cut_network_and_a_reload_leave_every_event_stored_once(site, link, ne
     page.wait_for_function("() => !Object.keys(localStorage).some(key => key.startsWith('events'))")
 
     stored = site.sql("SELECT page_load, number, type FROM studies_event")
-    assert {"rating", "pause"} <= {event["type"] for event in unsent}
+    assert {"rating", "seek"} <= {event["type"] for event in unsent}
     assert {(event["page_load"], event["number"], event["type"]) for event in unsent} <= set(stored)
     for load in {load for load, _, _ in stored}:
         numbers = sorted(number for own, number, _ in stored if own == load)
