@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import linalg
+from scipy.special import chdtrc
 
 from questionnaires.psychometrics.algebra import degenerate
 from questionnaires.psychometrics.errors import listing
@@ -11,6 +13,7 @@ from questionnaires.psychometrics.implied import Implied
 
 FEW_ROWS = 50
 HEAVY_TAILS = 2  # excess kurtosis
+UNEVEN = 2  # a variance somewhere, over the mean variance
 
 
 def diagnose(estimator: Estimator, implied: Implied, test: ChiSquare) -> Iterator[str]:
@@ -48,17 +51,32 @@ def diagnose(estimator: Estimator, implied: Implied, test: ChiSquare) -> Iterato
 
 
 def _far_from_normal(estimator: Estimator) -> Iterator[str]:
-    """WLSMV's Γ takes score products for the information, which holds only if continuous residuals are normal."""
     model, sample = estimator.model, estimator.sample
     for at, name in enumerate(model.continuous, start=len(model.ordinal)):
         present = ~np.isnan(sample.responses[:, at])
         values = sample.responses[present, at]
-        residuals = values - sample.predictors[present] @ estimator.matrix[at, len(model.responses) :]
-        kurtosis = np.mean(((residuals - residuals.mean()) / residuals.std()) ** 4) - 3
         if len(np.unique(values)) == 2:
             yield f"'{name}' is binary but treated as continuous, which distorts WLSMV. List it in `ordered`."
-        elif kurtosis > HEAVY_TAILS:
-            yield (
-                f"'{name}' has heavy tails (excess kurtosis {kurtosis:.1f}), so WLSMV's standard errors for it are "
-                "too small. Take its logarithm, cut it into ordered categories, or use MLR."
-            )
+        elif fault := unfit_for_wlsmv(values, sample.predictors[present]):
+            yield f"'{name}' has {fault}, which distorts WLSMV. Transform it, cut it into categories, or use MLR."
+
+
+def unfit_for_wlsmv(values: np.ndarray, predictors: np.ndarray) -> str:
+    """What is wrong with a continuous outcome, if anything.
+
+    WLSMV's weights and Γ take score products for the information. That holds only if the residuals are about normal
+    and spread alike everywhere. Otherwise standard errors can be far off, and so can the estimates.
+    """
+    basis = linalg.orth(np.column_stack([np.ones(len(values)), predictors / np.maximum(np.ptp(predictors, 0), 1e-30)]))
+    squares = (values - basis @ (basis.T @ values)) ** 2
+    if not squares.std():
+        return ""
+    squares /= squares.mean()
+    if (kurtosis := np.mean(squares**2) - 3) > HEAVY_TAILS:
+        return f"heavy tails (excess kurtosis {kurtosis:.1f})"
+    ratios = np.linalg.eigvalsh((basis.T * squares) @ basis)
+    koenker = np.sum((basis.T @ (squares - 1)) ** 2) / squares.var()
+    is_uneven = not 1 / UNEVEN < ratios[0] <= ratios[-1] < UNEVEN
+    return "a spread that differs much with its predictors" * bool(
+        is_uneven and chdtrc(len(ratios) - 1, koenker) < 0.01
+    )

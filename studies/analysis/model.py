@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, islice, pairwise, product
 
-import numpy as np
 import pandas as pd
 
-from questionnaires.psychometrics.diagnosis import HEAVY_TAILS
+from questionnaires.psychometrics.diagnosis import unfit_for_wlsmv
 from questionnaires.psychometrics.syntax import Definition, Relation, read
 from studies.analysis import links
 from studies.analysis.dataset import Dataset, NotEstimable
 from studies.analysis.paths import Arrow, arrows, downstream, routes
-from studies.analysis.regression import span, standardized
 from studies.analysis.variables import Specification, Variable, is_latent, measurement, specify, variables
 
 CHAIN = ("SSA", "EXP", "INT")
@@ -77,7 +75,7 @@ def expand(data: Dataset, model: str) -> Expanded:
     lines += [*_defined(definitions, labels), *(f"{each.name} := {each.formula}" for each in indirect)]
     omitted = {(a, b): f"{b} ~ {' + '.join(stands_for(a))}" for a, b in _omitted(relations)}
     used = [*(variable for each in observed.values() for variable in each), *items]
-    if _heavy_tailed(
+    if _needs_mlr(
         data,
         [each for name in responses - latent for each in observed[name]],
         [each for name in observed.keys() - responses for each in observed[name]],
@@ -86,13 +84,11 @@ def expand(data: Dataset, model: str) -> Expanded:
     return Expanded(specify(data, lines, used), latent, indirect, omitted)
 
 
-def _heavy_tailed(data: Dataset, responses: list[Variable], predictors: list[Variable]) -> bool:
-    """Whether a continuous outcome is too far from normal for WLSMV's standard errors. MLR's hold up."""
+def _needs_mlr(data: Dataset, responses: list[Variable], predictors: list[Variable]) -> bool:
+    """Whether a continuous outcome is unfit for WLSMV. MLR holds up."""
     for response in (each for each in responses if each.kind == "standardized"):
         values = pd.concat([each.values(data.rows) for each in (response, *predictors)], axis=1).dropna().to_numpy()
-        controls = span(np.column_stack([np.ones(len(values)), values[:, 1:]]))
-        left = values[:, 0] - controls @ (controls.T @ values[:, 0])
-        if len(left) and np.mean(standardized(left) ** 4) - 3 > HEAVY_TAILS:
+        if len(values) and unfit_for_wlsmv(values[:, 0], values[:, 1:]):
             return True
     return False
 

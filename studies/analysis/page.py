@@ -94,9 +94,9 @@ def p_value(p: float, named: str = "") -> str:
     return f"{named} < 0.001".strip() if p < 0.001 else f"{named} = {p:.3f}" if named else f"{p:.3f}"
 
 
-def interval(row: Any, kind: str) -> str:
+def interval(row: Any, kind: str, digits: int | None = None) -> str:
     low, high = (row[end] for end in INTERVALS[kind])
-    digits = None if kind == "ci" else 2
+    digits = digits if kind == "ci" else 2
     return "" if math.isnan(low) else f"{number(low, digits)} to {number(high, digits)}"
 
 

@@ -7,8 +7,8 @@ from studies.analysis.regression import ALPHA
 VERDICTS = {
     "follows": "Perception follows the metric: both moved together under random assignment, and the link holds "
     "within conditions. Only the effect of the conditions is causal, since they can change more than this metric.",
-    "conditions": "The conditions moved both, but within conditions there is no clear link, so something else "
-    "about the conditions may be what people noticed.",
+    "conditions": "The conditions moved both, but within conditions there is no clear link. People may have "
+    "noticed something else about the conditions, or the metric varies too little within them to tell.",
     "liking": "The link does not survive adjusting for liking, so people may only have rated what they liked.",
     "people": "The link may come from who the listeners are: it does not survive holding the person, or their "
     "measured characteristics, fixed.",

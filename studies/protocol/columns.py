@@ -8,6 +8,7 @@ from recommender.evaluation.measured import METRICS, Metric, aspect_metrics
 from studies.protocol import design, quality
 from studies.protocol.schema import Protocol
 from studies.protocol.steps import Step
+from studies.protocol.steps.compare import midpoints
 from studies.protocol.timeline import is_gate
 
 FORMAT = 1
@@ -208,7 +209,9 @@ def own_columns(protocol: Protocol) -> list[tuple[str, Column]]:
         for where, name in [(table, name) for name in step.asks] + [("tracks", name) for name in step.asks_per_track]:
             if name not in seen:
                 seen.append(name)
-                added += [(where, column) for column in protocol.instruments[name].columns(name)]
+                middles = midpoints(protocol.instruments[name], name) if step.compares else {}
+                own = protocol.instruments[name].columns(name)
+                added += [(where, replace(column, midpoint=middles.get(column.name))) for column in own]
         columns += [(where, replace(column, baseline=baseline and where == table)) for where, column in added]
     return columns + [("participants", column) for column in quality.columns(protocol)]
 

@@ -48,7 +48,6 @@ class Bot:
                 {**where, "number": len(events) + 1, "type": kind, "client_time": self.browser.clock, **fields}
             )
 
-        log("page_shown")
         for track in tracks:
             if (entry := track.entry).clip:
                 address = f"{visit.base_url}audio/{entry.row}/{entry.clip}"

@@ -1,6 +1,7 @@
 """Bots that take a study through its real pages, and answer from the lists that they really got."""
 
 import html
+import json
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -79,7 +80,9 @@ def take_part(bot: Bot, study: Study, plan: versions.Plan) -> str:
     while (participant := study.participants.get(ticket=ticket)).status == Participant.Status.ACTIVE:
         page = page_for(Visit(study, participant, plan, datetime.fromtimestamp(bot.browser.clock, UTC)))
         form = {} if isinstance(page, ListPage) and page.failed else ACTIONS[page.step.type](bot, page)
-        bot.browser.submit({"events": "[]", **form})
+        shown = {"page_load": f"turn{participant.turn}", "number": 1, "position": participant.position}
+        events = [{**shown, "type": "page_shown", "client_time": page.visit.now.timestamp()}]
+        bot.browser.submit({"events": json.dumps(events), **form})
         refusal = re.search(r'class="error-summary".*?<a [^>]*>(.*?)</a>', bot.browser.html, re.S)
         if refusal and "do" not in form:  # a change to a list may be turned down
             raise InputError(f"A bot is stuck at step {participant.position + 1}: {html.unescape(refusal[1])}")

@@ -143,3 +143,14 @@ def test_a_diagram_of_ten_constructs_keeps_its_boxes_apart():
     }
     assert min(abs(places[a] - places[b]) for a in names for b in names if a < b) > 40
     assert places["OSA<0>"].real < places["SSA<0>"].real < places["EXP<0>"].real < places["INT<0>"].real
+
+
+def test_wlsmv_is_not_trusted_with_an_outcome_whose_spread_depends_on_the_group(data):
+    group = (data.index % 2).astype(float)
+    rows = data.assign(group=group, **{name: data[name].round().clip(-2, 2) for name in "abcd"})
+
+    def warnings(y):
+        return sem("f =~ a + b + c + d\nf ~ y\ny ~ group", rows.assign(y=y), ordered=True).warnings
+
+    assert not warnings(group + data.noise)
+    assert "spread that differs" in warnings(group + np.tanh(data.noise) * (0.05 + group))[0]

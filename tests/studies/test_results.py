@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from common.errors import InputError
+from studies import demo
 from studies.analysis.bundle import open_bundle
 from studies.analysis.report import analyze
 from studies.export.bundle import export
@@ -13,7 +14,7 @@ from studies.protocol.reading import read_protocol
 from studies.simulation.bots import simulate
 from studies.simulation.population import population_for
 from studies.simulation.respondent import Respondent
-from tests.support.people import DIVERSITY, QUESTIONS, Person, changed, exported, launch
+from tests.support.people import DIVERSITY, QUESTIONS, Person, changed, exported, launch, template
 from tests.support.site import read_table
 
 pytestmark = pytest.mark.django_db(transaction=True)  # bots make whole requests, which end any open transaction
@@ -108,3 +109,16 @@ def test_the_same_seed_gives_the_same_bots(music, tmp_path):
         return exported(study, tmp_path / slug, "trials", "simulated").drop(columns="participant")
 
     pd.testing.assert_frame_equal(run("one"), run("two"))
+
+
+def test_comparative_ratings_are_tested_against_no_difference(music, tmp_path):
+    source = template(demo.EXAMPLES / "comparison.yaml").replace(
+        "      popular: {recommender: {algorithm: popular}}\n", ""
+    )
+    study = launch(source)
+    simulate(study, 12)
+    scores = exported(study, tmp_path, "trials", "simulated")["comparative_diversity"]
+    analyze(tmp_path, tmp_path)
+    found = read_table(tmp_path / "tables", "preferences").set_index("outcome").loc["comparative_diversity"]
+    assert (found["level"], found["estimate"]) == ("neighbors", pytest.approx(scores.mean() - 3))
+    assert not read_table(tmp_path, "participants")["flag_no_script"].any()

@@ -21,7 +21,10 @@ def manipulation(results: Results) -> Iterator[Block]:
     data = results.data
     if not data.metrics:
         raise NotEstimable("no list has been measured")
-    yield Text("Did the conditions change the lists? A change in a metric that was not meant to change is a confound.")
+    yield Text(
+        "Did the conditions change the lists? A change in a metric that was not meant to change is a confound. "
+        "Relevance is on each algorithm's own scale, so it compares only conditions that share an algorithm."
+    )
     main = [name for name in data.metrics if name in (*results.linked_metrics, *CONFOUNDERS)] or data.metrics[:3]
     means = descriptives.condition_means(data, data.metrics)
     yield from _means(results, "metric_means", means, main, "What the lists measure")
@@ -54,6 +57,7 @@ def outcomes(results: Results) -> Iterator[Block]:
             tests, contrasts = results.rating_effects if name == "rating" else results.effects(names)
             yield from _effects(name, tests, contrasts, names)
             clear = tests[tests["declared"] | (tests["p_holm"] < ALPHA)]["outcome"].tolist()
+            clear = [each for each in clear if not each.startswith("used_")]  # nobody uses a control that they lack
             yield from _findings(data, tests, contrasts, [n for n in names if n in data.constructs or n in clear])
 
 

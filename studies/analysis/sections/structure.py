@@ -36,7 +36,9 @@ def model(results: Results) -> Iterator[Block]:
     )
     if not expanded.specification.ordered and expanded.latent:
         yield Text(
-            "Items are treated as continuous, since WLSMV needs ordinal items and no outcome with heavy tails.", "quiet"
+            "Items are treated as continuous, and the estimator is MLR. WLSMV is used only where every continuous "
+            "outcome is near normal, with about the same spread in all conditions.",
+            "quiet",
         )
     yield Text(expanded.specification.syntax, "code")
     solution = expanded.specification.fit(data)
@@ -91,10 +93,10 @@ def _findings(solution: Solution, paths: pd.DataFrame, declared: bool) -> Iterat
         )
         return
     poor = solution.fit["cfi.scaled"] < POOR_CFI or solution.fit["rmsea.scaled"] > POOR_RMSEA
-    yield Finding(fit_in_words(solution) + " That is a poor fit, so the paths may be biased." * bool(poor))
+    yield Finding(f"Fit: {fit_in_words(solution)}" + " That is a poor fit, so the paths may be biased." * bool(poor))
     for outcome, own in paths.dropna(subset="p").groupby("outcome", sort=False):
         sizes = [
-            f"{words(row['predictor'])}, b = {number(row['estimate'])} (95% CI {interval(row, 'ci')})"
+            f"{words(row['predictor'])}, b = {number(row['estimate'])} (95% CI {interval(row, 'ci', 2)})"
             for row in own.to_dict("records")
         ]
         yield Finding(f"Paths into {words(outcome)}: {'; '.join(sizes)}.", own["basis"].iloc[0], declared)

@@ -5,13 +5,14 @@ On the page, A, B and C are places. In the data they are the compared levels in 
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
 from common.codebook import Column
 from common.documents import Problem
 from common.texts import Name, Text
+from questionnaires.instruments import Instrument
 from questionnaires.items.base import Item
 from questionnaires.items.likert import Likert
 from recommender.evaluation.measured import METRICS
@@ -83,6 +84,17 @@ def is_comparative(item: Item) -> bool:
         return False
     first, last = (item.scale[end(item.scale)] for end in (min, max))
     return _mentions(first, "A") and _mentions(last, "B")
+
+
+def midpoints(instrument: Instrument, name: str) -> dict[str, float]:
+    """The value that means no difference, for each comparative item and for each score of such items."""
+    items: Mapping[str, Any] = instrument.items
+    found = {key: (min(item.scale) + max(item.scale)) / 2 for key, item in items.items() if is_comparative(item)}
+    for key, construct in instrument.constructs_as(name).items():
+        if found.keys() >= {*construct.items}:
+            total = sum(found[item] for item in construct.items)
+            found[key] = total / (len(construct.items) if construct.score == "mean" else 1)
+    return found
 
 
 def mirrored(item: Likert, point: int) -> int:
