@@ -4,6 +4,7 @@ Usual are 10,000 tracks with 10 features, 100,000 listens, and 300 participants 
 """
 
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,22 @@ def page_of_items() -> None:
     print(f"A page of 50 items: {np.median(times):.1f} ms of CPU")
 
 
+def import_rates(folder: Path, scale: int) -> None:
+    """Reading and storing, until the index begins to be built."""
+    from recommender.importers.catalog import import_catalog
+    from recommender.importers.listens import import_listens
+    from recommender.models import Catalog
+
+    def report(rows: int, start: float, label: str, done: int, total: int | None) -> None:
+        if (label, done) == ("Building the index", 0):
+            print(f"{rows:,} rows read and stored at {rows / (time.perf_counter() - start):,.0f} a second")
+
+    name = f"rates{scale}"
+    import_catalog(name, [folder / "tracks.csv"], progress=partial(report, scale * TRACKS, time.perf_counter()))
+    catalog = Catalog.objects.get(name=name)
+    import_listens(catalog, [folder / "listens.csv"], partial(report, scale * LISTENS, time.perf_counter()))
+
+
 def main() -> None:
     with with_music() as site:
         page_of_items()
@@ -62,6 +79,7 @@ def main() -> None:
             timed(site, "backup", "backup.zip")
             with Site.fresh(site.home.parent / f"restored{scale}") as other:
                 timed(other, "restore", "backup.zip")
+        import_rates(site.home.parent, scale)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,9 @@ def multiply(participants: int) -> None:
     last, rows = originals[-1].pk, list(Participant.objects.values())
     # A copy's seed names its original.
     Participant.objects.bulk_create(
-        Participant(**row | {"id": None, "seed": row["id"], "code": participant_code(), "ticket": f"copy{number}"})
+        Participant(
+            **row | {"id": None, "seed": row["id"], "code": participant_code(), "ticket": f"copy {last} {number}"}
+        )
         for number, row in enumerate(islice(cycle(rows), participants - len(rows)))
     )
     with connection.cursor() as cursor:

@@ -19,7 +19,7 @@ def unguard(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)  # so equal values, such as 1, 1.0 and True, must be written alike
-def _cell(value: Any) -> str:
+def cell(value: Any) -> str:
     if isinstance(value, str):
         return '"' + guard(value).replace('"', '""') + '"' if value else ""
     if isinstance(value, float):
@@ -34,7 +34,7 @@ def _cell(value: Any) -> str:
 def write_rows(file: TextIO, rows: Iterable[Iterable[Any]]) -> None:
     """Text is quoted, so that a ';' in it opens no new cell. A missing value is not, since R refuses ""
     as a number. Before Python 3.12 the csv module cannot do both."""
-    file.writelines(",".join(map(_cell, row)) + "\n" for row in rows)
+    file.writelines(",".join(map(cell, row)) + "\n" for row in rows)
 
 
 def csv_text(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:

@@ -5,10 +5,12 @@ come from models, never from users, and conditions are equalities.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
@@ -78,12 +80,18 @@ def select(model: type[M], only: Sequence[str] = (), **where: Any) -> list[M]:
 
 
 def columns(rows: Any, names: Sequence[str]) -> dict[str, Sequence[Any]]:
-    """The values of each named column of a queryset. A column of JSON is parsed in one call."""
+    """Each named column of a queryset. A column of JSON is parsed in one call, and times come as text."""
     documents = {name for name, field in _special(rows.model).items() if isinstance(field, models.JSONField)}
-    found = list(rows.values_list(*(Cast(name, models.TextField()) if name in documents else name for name in names)))
+    query = rows.values_list(
+        *(Cast(name, models.TextField()) if name in _special(rows.model) else name for name in names)
+    ).query
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor, suppress(EmptyResultSet):
+        found = []
+        cursor.execute(*query.sql_with_params())
+        found = cursor.fetchall()
     by_column: Iterable[Any] = zip(*found, strict=True) if found else [()] * len(names)
     return {
-        name: from_json(f"[{','.join(column)}]") if name in documents else column
+        name: from_json(f"[{','.join([each or 'null' for each in column])}]") if name in documents else column
         for name, column in zip(names, by_column, strict=True)
     }
 

@@ -38,7 +38,7 @@ class Plan:
     def gate(self) -> int:
         return gate(self.protocol)
 
-    @property
+    @cached_property
     def index(self) -> Index:
         return open_index(index_folder() / self.index_name)
 

@@ -1,24 +1,34 @@
 """The commands as a user runs them."""
 
 import json
+import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.people import DIVERSITY, QUESTIONS
-from tests.support.site import ROOT, read_table
+from tests.support.people import QUESTIONS
+from tests.support.site import ROOT, Site, read_table
 
 pytestmark = pytest.mark.slow
 
 
-def test_from_real_music_to_the_link(site, real_home, tmp_path):
-    site.borrow_catalog(real_home)
-    site.launch(DIVERSITY)
-    assert site.run("simulate", "diversity", "--participants", 150, "--effect", 0.5)["finished"] == 150
-    bundle = site.export("diversity", "simulated")
-    site.run("analyze", bundle, "--out", tmp_path / "report")
+def test_the_readmes_commands_lead_from_real_music_to_the_link(real_home, tmp_path):
+    """The music is in the catalog already, so importing it again has only to notice that."""
+    site = Site(shutil.copytree(real_home, tmp_path / "home"), database_url="")
+    (tmp_path / "path" / "to").mkdir(parents=True)
+    (tmp_path / "path" / "to" / "audio").symlink_to(os.environ["EARWITNESS_TEST_MUSIC"])
+    (tmp_path / "studies").symlink_to(ROOT / "studies")
+    install, *commands, serve = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1].splitlines()
+    assert (install.split()[:3], serve.split()[:2]) == (["pip", "install", "."], ["earwitness", "serve"])
+    script = "\n".join([f'earwitness() {{ {shlex.join(site.command)} "$@"; }}', *commands])
+    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=site.env, check=True)
 
+    assert site.sql("SELECT COUNT(*) FROM recommender_track") == [(93,)]
+    bundle = tmp_path / "bundle"
     levels = read_table(bundle, "trials").groupby("diversification")["measured_diversity"]
     means, spreads = levels.mean(), levels.std()
     for lower, higher in (("low", "medium"), ("medium", "high")):

@@ -16,6 +16,7 @@ from recommender.engine.ranking import only, sample
 from recommender.engine.storage import Flags, Floats, Rows, Store
 
 ERA_YEARS = 30
+FEW_TRACKS, FEW_ENTRIES = 50, 2000  # up to which scipy's overhead would be most of a comparison
 Adder = Callable[[Rows, Floats], None]
 """Adds the similarity of some rows to the tracks that it was made for, in place."""
 
@@ -127,6 +128,8 @@ class Sparse:
     def among(self, others: Rows | None) -> Adder:
         if others is None:
             return self._add_to_all
+        if len(others) <= FEW_TRACKS and len((own := gather(self.vectors, others))[0]) <= FEW_ENTRIES:
+            return self._among_few(*own)
         transposed: Compressed = self.transposed
         slots = None
         if len(others) < 10 * self._company:  # then turning their vectors over costs less than it saves
@@ -134,7 +137,7 @@ class Sparse:
         else:
             slots = np.zeros(len(self.has), np.min_scalar_type(len(others)))  # every other track adds to slot 0
             slots[others] = np.arange(1, len(others) + 1)
-            own = slots[others].astype(np.intp)
+            places = slots[others].astype(np.intp)
 
         def add(rows: Rows, out: Floats) -> None:
             if slots is None and len(rows) == 1:
@@ -146,7 +149,25 @@ class Sparse:
             if len(rows) > 1:
                 targets = targets + np.arange(0, sums.size, sums.shape[1]).repeat(counts).repeat(sizes)
             np.add.at(sums.ravel(), targets, values * weights.repeat(sizes))
-            out += sums[:, :-1] if slots is None else sums.take(own, axis=1, mode="clip")
+            out += sums[:, :-1] if slots is None else sums.take(places, axis=1, mode="clip")
+
+        return add
+
+    def _among_few(self, columns: NDArray[Any], values: Floats, counts: NDArray[Any]) -> Adder:
+        """As dense vectors over the columns that they use. The place 0 stands for every other column."""
+        places = np.zeros(self.vectors.shape[1], np.int16)
+        places[columns] = np.arange(1, len(columns) + 1)
+
+        def spread(columns: NDArray[Any], values: Floats, counts: NDArray[Any]) -> Floats:
+            dense = np.zeros((len(counts), width), np.float32)
+            dense[np.arange(len(counts)).repeat(counts), places[columns]] = values
+            return dense
+
+        width = len(columns) + 1
+        theirs = spread(columns, values, counts).T
+
+        def add(rows: Rows, out: Floats) -> None:
+            out += spread(*gather(self.vectors, rows)) @ theirs
 
         return add
 

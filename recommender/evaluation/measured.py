@@ -4,7 +4,7 @@ A metric that lacks its data is None.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -39,6 +39,13 @@ class Shown:
             count += ~np.isnan(self._by_aspect[name])
         with np.errstate(invalid="ignore"):
             return total / count
+
+    def part(self, kept: NDArray[np.bool_]) -> "Shown":
+        """Some of its tracks, with the distances that are known already."""
+        part = replace(self, rows=self.rows[kept], relevance=None)
+        lines = np.append(kept, np.ones(len(self.seeds), bool))
+        part._by_aspect.update({name: distances[lines][:, kept] for name, distances in self._by_aspect.items()})
+        return part
 
     @cached_property
     def _by_aspect(self) -> dict[str, Floats]:

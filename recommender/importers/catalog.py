@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
+from common.bulk import seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
 from recommender import indexing
@@ -55,7 +56,7 @@ def import_catalog(
             sources.append(track_table.open_tracks(path, options.of(path), summary))
 
     catalog, created = Catalog.objects.get_or_create(name=name, defaults={"owner": owner})
-    with indexing.import_lock(catalog):
+    with indexing.import_lock(catalog), seldom_collecting():
         try:
             _import(catalog, sources, audio, clip_seconds, summary, progress)
             if not catalog.tracks.exists():

@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import Count, Sum
 
 from common import sql
+from common.bulk import seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
 from recommender import indexing
@@ -39,7 +40,7 @@ def import_listens(
 ) -> dict[str, Any]:
     options, summary = options or Options(), Summary()
     sources = [open_listens(path, options.of(path), summary, or_listeners=True) for path in distinct(paths)]
-    with indexing.import_lock(catalog), TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
+    with indexing.import_lock(catalog), seldom_collecting(), TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
         catalog.refresh_from_db()
         tracks = dict(catalog.tracks.values_list("track_id", "pk").iterator(20_000))
         listens, people = [], []

@@ -47,7 +47,8 @@ class Bundle:
         except (ValueError, KeyError) as error:
             raise InputError(f"{name}.csv does not fit datapackage.json ({error}). Export the bundle again.") from error
         for column in (column for column, number in numeric.items() if not number):
-            frame[column] = frame[column].map(unguard, na_action="ignore").astype(object)
+            if guarded := {text: unguard(text) for text in frame[column].dropna().unique() if text[0] == "'"}:
+                frame[column] = frame[column].map(guarded).fillna(frame[column]).astype(object)
         return frame
 
     def version(self, number: int) -> dict[str, Any]:

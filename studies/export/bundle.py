@@ -2,24 +2,28 @@
 
 import json
 import shutil
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import asdict
-from itertools import repeat
+from datetime import datetime
+from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from django.db.models import Count
 from django.utils import timezone
 
+from common.bulk import on_two_cores, seldom_collecting
 from common.codebook import Column
 from common.database import snapshot
 from common.errors import InputError
 from common.home import staging
 from common.progress import Progress, silent
-from common.spreadsheet import write_rows
+from common.spreadsheet import cell, write_rows
 from studies.export import describe, meanings
-from studies.export.events import event_columns
-from studies.export.records import Row, records
+from studies.export.events import event_lines
+from studies.export.records import Batch, Row, batches, records_in
 from studies.export.rows import rows
 from studies.models import Cohort, Study, Version
 from studies.protocol import columns, recruitment
@@ -41,7 +45,7 @@ def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progres
         if (out / name).exists():
             raise InputError(f"{out / name} is not from a bundle, and would be overwritten. Choose another folder.")
     with staging(out) as folder:
-        with snapshot():
+        with snapshot(), seldom_collecting():
             result, tables = _write(study, folder, cohort, progress)
         progress("Writing the other formats", 0, None)
         write_formats(open_bundle(folder), tables)
@@ -70,32 +74,22 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
     tables = {table: own if table == "participants" else own + marks for table, own in tables.items()}
     codebook = list(describe.codebook_rows(tables))
     tables["codebook"] = describe.CODEBOOK + marks
-    counts = dict.fromkeys(tables, 0)
-
+    names = {table: [column.name for column in own] for table, own in tables.items()}
+    counts = dict.fromkeys(tables, 0) | {"codebook": len(codebook)}
     with ExitStack() as stack:
         files = {
             table: stack.enter_context((folder / f"{table}.csv").open("w", encoding="utf-8", newline=""))
             for table in tables
         }
-        names = {table: [column.name for column in own] for table, own in tables.items()}
-
-        def write(table: str, own: list[Row], common: Row) -> None:
-            write_rows(files[table], (map((row | common).get, names[table]) for row in own))
-            counts[table] += len(own)
-
         for table, file in files.items():
             file.write(",".join(names[table]) + "\n")
-        write("codebook", codebook, {"cohort": cohort})
+        write_rows(files["codebook"], (map((row | {"cohort": cohort}).get, names["codebook"]) for row in codebook))
         closed = study.state == Study.State.CLOSED and cohort == Cohort.REAL
-        for number, record in enumerate(records(participants), start=1):
-            who = {"participant": record.participant.code, "version": record.plan.number, "cohort": cohort}
-            for table, own in rows(record, now, closed):
-                write(table, own, who)
-            if size := len(record.events):
-                events = event_columns(record) | {name: repeat(value, size) for name, value in who.items()}
-                write_rows(files["events"], zip(*map(events.__getitem__, names["events"]), strict=True))
-                counts["events"] += size
-            progress("Exporting", number, cohorts[cohort])
+        for lines in on_two_cores(partial(_lines, names, now, closed), batches(participants)):
+            for table, (text, count) in lines.items():
+                files[table].write(text)
+                counts[table] += count
+            progress("Exporting", counts["participants"], cohorts[cohort])
 
     (folder / "versions").mkdir()
     for version in versions:
@@ -111,6 +105,20 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
     _write_json(folder / "datapackage.json", describe.data_package(folder, tables, counts, about))
     others = {name: count for name, count in cohorts.items() if name != cohort}
     return {**about, **counts, "other_cohorts": others}, tables
+
+
+def _lines(names: dict[str, list[str]], now: datetime, closed: bool, batch: Batch) -> dict[str, tuple[str, int]]:
+    """What these participants add to each table, and how many rows that is."""
+    texts, counts = defaultdict[str, StringIO](StringIO), Counter[str]()
+    for record in records_in(batch):
+        cohort = record.participant.cohort
+        who = {"participant": record.participant.code, "version": record.plan.number, "cohort": cohort}
+        for table, own in rows(record, now, closed):
+            write_rows(texts[table], (map((row | who).get, names[table]) for row in own))
+            counts[table] += len(own)
+        texts["events"].write("".join(event_lines(record, "\n" if cohort == Cohort.REAL else f",{cell(cohort)}\n")))
+        counts["events"] += len(record.events)
+    return {table: (text.getvalue(), counts[table]) for table, text in texts.items()}
 
 
 def _version(version: Version, cohort: str) -> Row:

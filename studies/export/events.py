@@ -1,25 +1,26 @@
-"""One participant's part of events.csv. It is most of a bundle, so it is made a column at a time."""
+"""One participant's part of events.csv. It is most of a bundle, so each line is formatted in one step."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
+from common.spreadsheet import cell
 from studies.export.music import entry
 from studies.export.records import Record, moment
 
 
-def event_columns(record: Record) -> dict[str, Iterable[Any]]:
+def event_lines(record: Record, end: str) -> Iterator[str]:
+    """The columns are those of `columns.FIXED`. Page loads and types were checked on arrival, and are plain words."""
     plan, events = record.plan, record.events
-    columns: dict[str, Any] = dict(zip(events[0]._fields, zip(*events, strict=True), strict=True))
-    trials = [place.trial or None for place in plan.timeline]
-    ids = {row: entry(plan.index, row).track_id for row in set(columns["row"]) - {None}}
-    milliseconds = np.round(np.array(columns["client_time"]) * 1000)
-    return {
-        **columns,
-        "trial": map(trials.__getitem__, columns["position"]),
-        "step": [position + 1 for position in columns["position"]],
-        "track_id": map(ids.get, columns["row"]),
-        "client_time": np.datetime_as_string(milliseconds.astype("datetime64[ms]"), timezone="UTC").tolist(),
-        "server_time": map(moment, columns["server_time"]),
-    }
+    who = f"{cell(record.participant.code)},{plan.number}"
+    starts = [f"{who},{place.trial or ''},{place.position + 1}" for place in plan.timeline]
+    ids = {row: "" if row is None else cell(entry(plan.index, row).track_id) for row in {each.row for each in events}}
+    received = {text: cell(moment(text)) for text in {each.server_time for each in events}}
+    milliseconds = np.round(np.array([each.client_time for each in events]) * 1000).astype("datetime64[ms]")
+    return (
+        f'{starts[position]},"{page_load}",{number},"{kind}",{ids[row]},{"" if at is None else at},'
+        f"{played or 0},{detail and cell(detail)},{sent}Z,{received[server_time]}{end}"
+        for (_, page_load, number, position, kind, row, at, played, detail, _, server_time), sent in zip(
+            events, milliseconds.astype(str).tolist(), strict=True
+        )
+    )

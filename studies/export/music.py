@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -20,6 +19,11 @@ from studies.protocol.columns import HEARD
 @lru_cache(maxsize=20_000)
 def entry(index: Index, row: int) -> Entry:
     return index.entry(row)
+
+
+@lru_cache(maxsize=4096)
+def _as_json(pairs: tuple[tuple[str, str], ...]) -> str:
+    return json.dumps(dict(pairs), ensure_ascii=False, sort_keys=True)
 
 
 class Music:
@@ -55,9 +59,9 @@ class Music:
             return {**row, "list_error": stored.error}
         row |= stored.metrics | rated.cells
         if row.get("listening_verified"):
-            heard = rated.shown.rows[np.isin(rated.shown.rows, list(row["heard"]))]
-            whole, shown = len(heard) == len(rated.shown.rows), replace(rated.shown, rows=heard)
-            for name in HEARD if len(heard) else ():
+            kept = np.array([each in row["heard"] for each in rated.shown.rows.tolist()])
+            whole, shown = kept.all(), rated.shown.part(kept)
+            for name in HEARD if kept.any() else ():
                 row[f"{name}_heard"] = stored.metrics.get(name) if whole else METRICS[name].compute(shown)
         return row
 
@@ -74,7 +78,7 @@ class Music:
                 "position": place + 1,
                 "title": known.title,
                 "artist": known.artist,
-                "explanation": why and json.dumps(why, ensure_ascii=False, sort_keys=True),
+                "explanation": why and _as_json(tuple(why.items())),
                 "seed_distance": distances[place],
                 "expected": None if rated.expected is None else row in rated.expected,
                 "shown_before": self._first_at[known.track_id] < stored.position,

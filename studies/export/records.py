@@ -1,21 +1,25 @@
 """Everything stored about each participant, read in batches so that memory stays flat."""
 
 from collections import defaultdict, namedtuple
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache, partial
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
+from common import sql
 from studies.models import Answer, Event, Participant, StepRecord, TrackList
 from studies.versions import Plan, open_version
 
 BATCH = 100
+TIMES = ("started", "sent", "created", "time")
 Row = dict[str, Any]
+Columns = dict[str, Sequence[Any]]
+Batch = tuple[list[Participant], list[Columns]]
 
 
 @dataclass
@@ -39,43 +43,49 @@ class Record:
 
     def cells(self, instruments: tuple[str, ...], answers: Row, trial: int) -> Row:
         known, levels = self.plan.protocol.instruments, self.participant.levels_in(trial)
-        return {key: value for name in instruments for key, value in known[name].cells(name, answers, levels).items()}
+        asked = instruments if answers else ()
+        return {key: value for name in asked for key, value in known[name].cells(name, answers, levels).items()}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def moment(text: str) -> datetime:
     """A time as either database writes it, which is in UTC."""
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
 
 def records(participants: QuerySet[Participant]) -> Iterator[Record]:
+    return (record for batch in batches(participants) for record in records_in(batch))
+
+
+def batches(participants: QuerySet[Participant]) -> Iterator[Batch]:
     ids = iter(list(participants.order_by("pk").values_list("pk", flat=True)))
     while batch := list(islice(ids, BATCH)):
-        steps, answers, events = _read(StepRecord, batch), _read(Answer, batch), _read(Event, batch, "server_time")
-        lists = _by_participant(
-            TrackList.objects.filter(participant__in=batch).order_by("position", "revision", "side")
-        )
-        for participant in Participant.objects.filter(pk__in=batch).order_by("pk"):
-            pk = participant.pk
-            sent = {step.position: step for step in steps[pk]}
-            yield Record(participant, open_version(participant.version_id), sent, lists[pk], answers[pk], events[pk])
+        people = list(Participant.objects.filter(pk__in=batch).order_by("pk"))
+        yield people, [_read(model, batch) for model in (StepRecord, TrackList, Answer, Event)]
 
 
-def _read(model: Any, batch: list[int], *as_text: str) -> dict[int, list[Any]]:
-    """Times that are read as text skip a conversion that would take most of the export's time."""
-    fields = [field.attname for field in model._meta.fields]
+def records_in(batch: Batch) -> Iterator[Record]:
+    """It needs no database, once the versions have been opened."""
+    steps, lists, answers, events = map(_by_participant, batch[1])
+    for participant in batch[0]:
+        pk = participant.pk
+        sent = {step.position: step for step in steps[pk]}
+        shown = [TrackList(None, *row) for row in sorted(lists[pk], key=attrgetter("position", "revision", "side"))]
+        yield Record(participant, open_version(participant.version_id), sent, shown, answers[pk], events[pk])
+
+
+def _read(model: Any, batch: list[int]) -> Columns:
+    """Every field but the id, with times as text. Django's own conversions would take most of the export's time."""
     query = model.objects.filter(participant__in=batch).order_by("participant", "pk")
-    rows = query.values_list(*(Cast(name, TextField()) if name in as_text else name for name in fields))
-    return _by_participant(map(partial(tuple.__new__, _row_type(*fields)), rows))
+    return sql.columns(query, [field.attname for field in model._meta.fields[1:]])
+
+
+def _by_participant(columns: Columns) -> dict[int, list[Any]]:
+    values = (map(moment, own) if name in TIMES else own for name, own in columns.items())
+    rows = map(partial(tuple.__new__, _row_type(*columns)), zip(*values, strict=True))
+    return defaultdict(list, {pk: list(own) for pk, own in groupby(rows, itemgetter(0))})
 
 
 @cache
 def _row_type(*fields: str) -> Any:
     return namedtuple("Row", fields)
-
-
-def _by_participant(rows: Any) -> dict[int, list[Any]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.participant_id].append(row)
-    return grouped

@@ -25,6 +25,17 @@ jobs.start(downloads.prepare, study, study_id=study.pk, cohort="real")
 """
 
 
+START_IMPORT = """
+from django.core.files.base import ContentFile
+from django.utils.datastructures import MultiValueDict
+from common import jobs
+from recommender import uploads
+table = ContentFile(("track_id,title\\n" + "".join(f"{n},Song\\n" for n in range(30_000))).encode(), "tracks.csv")
+catalog, folder = Catalog.objects.create(name="c"), uploads.store(MultiValueDict({"music": [table]}))
+jobs.start(uploads.import_upload, catalog, catalog_id=catalog.pk, folder=folder, whole=False, embedding=None)
+"""
+
+
 def job_state(site):
     return site.sql("SELECT state FROM common_job ORDER BY id DESC")[0][0]
 
@@ -67,6 +78,16 @@ def test_a_deployment_loses_nothing_when_each_of_its_parts_fails(postgres, tmp_p
             a_minute_passes(site)
             worker.start()
             eventually(lambda: job_state(site) == "done", pause=0.3)
+
+            site.python(START_IMPORT)
+            eventually(lambda: site.sql("SELECT id FROM recommender_track LIMIT 1"), pause=0.005)
+            worker.kill()
+            assert (job_state(site), site.sql("SELECT index_name FROM recommender_catalog")) == ("running", [("",)])
+            a_minute_passes(site)
+            worker.start()
+            eventually(lambda: job_state(site) == "done", pause=0.3)
+            assert site.sql("SELECT COUNT(*) FROM recommender_track") == [(30_000,)]
+            assert len(site.run("recommend", "c", "--track", 29_999, "--set", "algorithm=random")["recommendations"])
 
     [archive] = finished_exports(site)
     ZipFile(archive).extractall(tmp_path / "bundle")

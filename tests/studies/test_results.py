@@ -122,3 +122,13 @@ def test_comparative_ratings_are_tested_against_no_difference(music, tmp_path):
     found = read_table(tmp_path / "tables", "preferences").set_index("outcome").loc["comparative_diversity"]
     assert (found["level"], found["estimate"]) == ("neighbors", pytest.approx(scores.mean() - 3))
     assert not read_table(tmp_path, "participants")["flag_no_script"].any()
+
+
+def test_a_large_export_on_two_cores_equals_a_small_one(music, tmp_path, monkeypatch):
+    study = launch(DIVERSITY)
+    simulate(study, 12)
+    export(study, tmp_path / "whole", "simulated")
+    monkeypatch.setattr("studies.export.records.BATCH", 1)
+    export(study, tmp_path / "parts", "simulated")
+    for path in (tmp_path / "whole").glob("*.csv"):
+        assert path.read_bytes() == (tmp_path / "parts" / path.name).read_bytes()

@@ -36,7 +36,7 @@ class Trial(Schema):
     """Steps that run once for each combination of the within factors' levels, or once if there are none."""
 
     type: Literal["trial"] = "trial"
-    steps: tuple[AnyStep, ...] = Field(min_length=1, max_length=50)
+    steps: tuple[AnyStep, ...] = Field(min_length=1, max_length=50, description="The pages of one trial.")
     repeat: int = Field(1, ge=1, le=24, description="How often a person goes through all their trials.")
     between: tuple[AnyStep, ...] = Field(
         (), max_length=5, description="Shown between one trial and the next: a text, or a wait for the next visit."
