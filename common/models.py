@@ -22,7 +22,7 @@ class Member(models.Model):
     object_id = models.BigIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     role = models.PositiveSmallIntegerField(choices=Role)
-    token = models.CharField(max_length=43, blank=True, help_text="Of the invitation's link, until it is used.")
+    token = models.CharField(blank=True, help_text="Of the invitation's link, until it is used.")
     invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
@@ -85,10 +85,10 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    function = models.CharField(max_length=200)
+    function = models.CharField()
     arguments = models.JSONField(default=dict)
-    subject = models.CharField(max_length=100, db_index=True, help_text="What it is about, as 'model:id'.")
-    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    subject = models.CharField(db_index=True, help_text="What it is about, as 'model:id'.")
+    state = models.CharField(choices=State, default=State.WAITING)
     tries = models.PositiveSmallIntegerField(default=0)
     progress = models.JSONField(default=dict)
     result = models.JSONField(default=dict)

@@ -18,8 +18,10 @@ def clip_path(clip: str) -> Path:
 
 
 class Catalog(Shared):
-    name = models.CharField(max_length=100, unique=True)
-    index_name = models.CharField(max_length=32, blank=True, editable=False)
+    NAME_LENGTH = 100
+
+    name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    index_name = models.CharField(blank=True, editable=False)
 
     def __str__(self) -> str:
         return self.name
@@ -41,10 +43,8 @@ def find_catalog(name: str, among: models.QuerySet[Catalog] | None = None) -> Ca
 
 
 class Track(models.Model):
-    ID_LENGTH = 400
-
     catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="tracks", db_index=False)
-    track_id = models.CharField(max_length=ID_LENGTH)
+    track_id = models.CharField()
     title = models.TextField(blank=True)
     artist = models.TextField(blank=True)
     album = models.TextField(blank=True)
@@ -58,7 +58,7 @@ class Track(models.Model):
     features = models.JSONField(default=dict, blank=True, help_text="Imported audio descriptors, by name.")
     attributes = models.JSONField(default=dict, blank=True, help_text="Other numbers, such as popularity.")
     vectors = models.JSONField(default=dict, blank=True, help_text="A vector for each dense aspect.")
-    clip = models.CharField(max_length=32, blank=True)
+    clip = models.CharField(blank=True)
     clip_seconds = models.FloatField(default=0)
     source = models.JSONField(default=dict, blank=True, help_text="The audio file that the clip came from.")
 
@@ -71,7 +71,7 @@ class Track(models.Model):
 
 class Playlist(models.Model):
     catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="playlists", db_index=False)
-    key = models.CharField(max_length=Track.ID_LENGTH)
+    key = models.CharField()
     title = models.TextField(blank=True)
 
     class Meta:
@@ -85,8 +85,8 @@ class Listener(models.Model):
     """A person in imported history, never a participant."""
 
     catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="listeners", db_index=False)
-    name = models.CharField(max_length=Track.ID_LENGTH)
-    country = models.CharField(max_length=2, blank=True)
+    name = models.CharField()
+    country = models.CharField(blank=True)
     numbers = models.JSONField(default=dict, blank=True, help_text="Age and personality scores, by name.")
 
     class Meta:

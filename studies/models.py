@@ -44,13 +44,13 @@ class Study(Shared):
         PAUSED = "paused"  # nobody new comes in, and those under way can finish
         CLOSED = "closed"  # no more answers are taken
 
-    slug = models.CharField(max_length=50, unique=True)
+    slug = models.CharField(unique=True)
     source = models.TextField("study file")
     catalog = models.ForeignKey(
         Catalog, models.PROTECT, null=True, related_name="+", help_text="The draft's. The study's team may hear it."
     )
-    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
-    code = models.CharField(max_length=12, unique=True, default=random_code, editable=False)
+    state = models.CharField(choices=State, default=State.DRAFT)
+    code = models.CharField(unique=True, default=random_code, editable=False)
     live_version = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
@@ -76,7 +76,7 @@ class Version(models.Model):
     source = models.TextField(help_text="The study file as it was written.")
     frozen = models.TextField(help_text="The protocol with its instruments, as JSON text: jsonb loses key order.")
     catalog = models.ForeignKey(Catalog, models.PROTECT, null=True, related_name="+")
-    index_name = models.CharField(max_length=32, blank=True)
+    index_name = models.CharField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -95,17 +95,17 @@ class Participant(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants", db_index=False)
     version = models.ForeignKey(Version, models.RESTRICT, related_name="participants")
-    code = models.CharField("id", max_length=13, unique=True, default=participant_code)
-    ticket = models.CharField(max_length=32, help_text="Names the consent form, so that a repeat enrolls nobody.")
-    cohort = models.CharField(max_length=10, choices=Cohort)
-    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    code = models.CharField("id", unique=True, default=participant_code)
+    ticket = models.CharField(help_text="Names the consent form, so that a repeat enrolls nobody.")
+    cohort = models.CharField(choices=Cohort)
+    status = models.CharField(choices=Status, default=Status.ACTIVE)
     seed = models.BigIntegerField(default=random_seed)
-    language = models.CharField(max_length=12, default="en")
+    language = models.CharField(default="en")
 
-    recruiter_id = models.CharField(max_length=100, blank=True, help_text="For payment only. It can be purged.")
-    submission_id = models.CharField(max_length=100, blank=True, help_text="Prolific's. It is purged likewise.")
+    recruiter_id = models.CharField(blank=True, help_text="For payment only. It can be purged.")
+    submission_id = models.CharField(blank=True, help_text="Prolific's. It is purged likewise.")
     recruiter_key = models.CharField(
-        max_length=64, blank=True, help_text="A keyed hash of the id or invitation, which outlasts a purge."
+        blank=True, help_text="A keyed hash of the id or invitation, which outlasts a purge."
     )
 
     position = models.PositiveIntegerField(default=0, help_text="In the timeline.")
@@ -116,7 +116,7 @@ class Participant(models.Model):
     flags = models.JSONField(null=True, help_text="The quality flags raised, noted for the dashboard after the end.")
 
     cell = models.TextField(blank=True, help_text="The between levels as one label. Empty until assigned.")
-    stratum = models.CharField(max_length=100, blank=True, help_text="The answer within which they were balanced.")
+    stratum = models.CharField(blank=True, help_text="The answer within which they were balanced.")
     levels = models.JSONField(default=dict, help_text="The level of each between factor.")
     order_number = models.PositiveSmallIntegerField(default=0, help_text="The row of the Latin square.")
     trials = models.JSONField(default=list, help_text="The within levels of each trial.")
@@ -167,9 +167,9 @@ class Invitation(models.Model):
     """A link with which one person can enroll."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
-    token = models.CharField(max_length=12, unique=True, default=random_code)
-    label = models.CharField(max_length=100, blank=True, help_text="Whose it is. It becomes their recruiter id.")
-    recruiter_key = models.CharField(max_length=64)
+    token = models.CharField(unique=True, default=random_code)
+    label = models.CharField(blank=True, help_text="Whose it is. It becomes their recruiter id.")
+    recruiter_key = models.CharField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "recruiter_key"], name="one_invitation_per_person")]
@@ -189,8 +189,8 @@ class VisitRecord(models.Model):
     number = models.PositiveSmallIntegerField()
     started = models.DateTimeField()
     ended = models.DateTimeField(null=True)
-    outcome = models.CharField(max_length=16, blank=True, help_text="Empty until it has ended.")
-    credit = models.CharField(max_length=200, blank=True, help_text="'due', 'granted', or why SONA did not grant it.")
+    outcome = models.CharField(blank=True, help_text="Empty until it has ended.")
+    credit = models.CharField(blank=True, help_text="'due', 'granted', or why SONA did not grant it.")
 
     class Meta:
         ordering = ["number"]
@@ -223,7 +223,7 @@ class TrackList(models.Model):
     position = models.PositiveIntegerField()
     side = models.PositiveSmallIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
-    change = models.CharField(max_length=16, blank=True, help_text="What the participant did to get this revision.")
+    change = models.CharField(blank=True, help_text="What the participant did to get this revision.")
     levels = models.JSONField()
     settings = models.JSONField()
     profile = models.JSONField()
@@ -257,10 +257,10 @@ class TrackList(models.Model):
 class Answer(models.Model):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="answers", db_index=False)
     position = models.PositiveIntegerField()
-    item = models.CharField(max_length=64)
+    item = models.CharField()
     track_id = models.TextField(blank=True)
     place = models.PositiveSmallIntegerField(help_text="On its page, counted from 1.")
-    status = models.CharField(max_length=16)
+    status = models.CharField()
     value = models.JSONField(null=True)
     time = models.DateTimeField()
 
@@ -277,14 +277,14 @@ class Event(models.Model):
     """Something that happened in the browser. Rows are only ever added."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="events", db_index=False)
-    page_load = models.CharField(max_length=16)
+    page_load = models.CharField()
     number = models.PositiveIntegerField()
     position = models.PositiveIntegerField()
-    type = models.CharField(max_length=16)
+    type = models.CharField()
     row = models.PositiveIntegerField(null=True, help_text="The track, as a row of the version's index.")
     media_time = models.FloatField(null=True)
     played = models.FloatField(default=0)
-    detail = models.CharField(max_length=200, blank=True)
+    detail = models.CharField(blank=True)
     client_time = models.FloatField(help_text="Unix time by the device's clock.")
     server_time = models.DateTimeField()
 

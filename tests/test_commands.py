@@ -9,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+from django.apps import apps
 
 from tests.support.people import QUESTIONS
 from tests.support.site import ROOT, Site, read_table
@@ -68,3 +69,10 @@ def test_the_built_wheel_serves_bots_from_a_folder_with_a_users_config_py(site, 
 
 def test_the_migrations_match_the_models(site):
     assert site.call("makemigrations", "--check", "--dry-run").returncode == 0
+
+
+def test_only_names_that_are_validated_have_a_length_in_the_database():
+    """PostgreSQL refuses a longer value where SQLite stores it, so limits belong where input is read."""
+    ours = [model for model in apps.get_models() if (ROOT / model._meta.app_label).is_dir()]
+    limited = {str(field) for model in ours for field in model._meta.fields if field.max_length}
+    assert limited == {"questionnaires.SavedInstrument.name", "recommender.Catalog.name"}

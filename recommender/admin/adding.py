@@ -29,7 +29,9 @@ class Upload(forms.Form):
 
 
 class NewCatalog(Upload):
-    name = forms.CharField(max_length=100, help_text="For you and your team. Participants never see it.")
+    name = forms.CharField(
+        max_length=Catalog.NAME_LENGTH, help_text="For you and your team. Participants never see it."
+    )
 
     def clean_name(self) -> str:
         if Catalog.objects.filter(name=(name := self.cleaned_data["name"])).exists():

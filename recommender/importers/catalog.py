@@ -44,6 +44,8 @@ def import_catalog(
         raise InputError(
             f"An embedding's name is a word in lower case, such as lyrics, and none of {', '.join(BUILT_IN_ASPECTS)}."
         )
+    if not 0 < len(name) <= Catalog.NAME_LENGTH:
+        raise InputError(f"A catalog needs a name of up to {Catalog.NAME_LENGTH} characters.")
     audio, sources = AudioFiles(), []
     for path in distinct(paths):
         if not path.exists():

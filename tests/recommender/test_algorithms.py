@@ -64,7 +64,7 @@ def test_the_contract(rich, model, name):
     scores = [track["score"] for track in made["tracks"]]
     assert scores == sorted(scores, reverse=True)
 
-    without = make_list(rich, SEEDS.model_copy(update={"exclude": ids[:3]}), settings, 1, None)
+    without = make_list(rich, SEEDS.model_copy(update={"exclude": tuple(ids[:3])}), settings, 1, None)
     assert not {track["track_id"] for track in without["tracks"]} & set(ids[:3])
     varied = make_list(rich, SEEDS, settings.model_copy(update={"diversify": 0.9}), 1, None)
     assert varied["metrics"]["measured_diversity"] > made["metrics"]["measured_diversity"]

@@ -56,7 +56,7 @@ def answer_all(scope, rng):
     for question in scope.locator("fieldset:has([type=radio])").all():
         option = rng.choice(question.get_by_role("radio").all())
         option.check()
-        clicked[question.locator("legend").inner_text()] = option.get_attribute("value")
+        clicked[question.locator("legend").inner_text().removesuffix(" (optional)")] = option.get_attribute("value")
     return clicked
 
 
