@@ -10,6 +10,13 @@ from tests.support.site import read_table
 pytestmark = pytest.mark.browser
 
 
+def as_codes(clicked):
+    """Options that are no numbers are exported under their names in the library."""
+    names = {"Yes": "yes", "Not sure": "unsure", "No": "no", "Woman": "woman", "Man": "man", "A town": "town"}
+    names |= {"Non-binary or another gender": "diverse"}
+    return {wording: names.get(label, label) for wording, label in clicked.items()}
+
+
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size):
     site.borrow_catalog(real_home)
@@ -69,12 +76,12 @@ def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size
     column = read_table(bundle, "codebook").set_index("label")["column"]
     [row] = read_table(bundle, "participants").merge(read_table(bundle, "trials")).to_dict("records")
     assert (row["status"], row["age"], len(clicked)) == ("finished", 34, 23)
-    assert {wording: str(row[column[wording]]) for wording in clicked} == clicked
+    assert {wording: str(row[column[wording]]) for wording in clicked} == as_codes(clicked)
     exported = read_table(bundle, "tracks")
     assert exported["seconds_listened"].tolist() == pytest.approx(played, abs=1)
     assert row["seconds_listened"] == pytest.approx(sum(played), abs=1)
     for given, (_, track) in zip(ratings, exported.iterrows(), strict=False):
-        assert {wording: str(track[column[wording]]).removesuffix(".0") for wording in given} == given
+        assert {wording: str(track[column[wording]]).removesuffix(".0") for wording in given} == as_codes(given)
     assert {"play", "pause", "seek", "skip", "rating", "page_shown"} <= set(read_table(bundle, "events")["type"])
 
 

@@ -51,12 +51,13 @@ def pick(page, count):
 
 
 def answer_all(scope, rng):
-    """Clicks a random option of each question, and returns the codes by wording."""
+    """Clicks a random option of each question, and returns its number or else its label, by wording."""
     clicked = {}
     for question in scope.locator("fieldset:has([type=radio])").all():
         option = rng.choice(question.get_by_role("radio").all())
         option.check()
-        clicked[question.locator("legend").inner_text().removesuffix(" (optional)")] = option.get_attribute("value")
+        wording = question.locator("legend").inner_text().removesuffix(" (optional)")
+        clicked[wording] = option.evaluate("o => isNaN(o.value) ? o.labels[0].innerText.trim() : o.value")
     return clicked
 
 

@@ -36,8 +36,8 @@ NOTES = dump_yaml(
 class Taker:
     """Takes NOTES, and remembers what was acknowledged."""
 
-    def __init__(self, link):
-        self.link, self.notes, self.events, self.failures = link, [], 0, 0
+    def __init__(self, link, on_failure=lambda: None):
+        self.link, self.notes, self.events, self.on_failure = link, [], 0, on_failure
         self.client = httpx.Client(follow_redirects=True, timeout=60, verify=False)  # plain HTTP: load no certificates
         self.page = self._until_acknowledged("GET", link)
         self._submit({"agree": "1"})
@@ -51,7 +51,7 @@ class Taker:
                     return reply.raise_for_status().text
             except httpx.TransportError:
                 pass
-            self.failures += 1
+            self.on_failure()
 
         return eventually(attempt, pause=0.2)
 
@@ -80,11 +80,10 @@ class Taker:
 
 class Crowd:
     def __init__(self):
-        self.people = []
+        self.people, self.failures = [], 0
 
-    @property
-    def failures(self):
-        return sum(person.failures for person in self.people)
+    def count_failure(self):
+        self.failures += 1
 
     def goes_on(self):
         """Wait until some more pages have been sent."""
@@ -102,7 +101,7 @@ def crowd(link, size=6):
 
     def take_part():
         while not over.wait(0.05):
-            found.people.append(person := Taker(link))
+            found.people.append(person := Taker(link, found.count_failure))
             person.finish()
 
     with ThreadPoolExecutor(size) as pool:

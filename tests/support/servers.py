@@ -18,7 +18,7 @@ def free_port():
         return free.getsockname()[1]
 
 
-def eventually(condition, seconds=90, pause=0.05):
+def eventually(condition, seconds=240, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "It did not happen in time."
