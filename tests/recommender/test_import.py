@@ -29,6 +29,7 @@ def write_tune(path, seed, seconds=11, volume=1.0, rate=48_000, tags=None, **opt
             file.write(block)
 
 
+@pytest.mark.slow
 def test_every_format_gives_a_leveled_clip_without_tags_and_bad_files_give_reasons(tmp_path):
     write_tune(tmp_path / "a.flac", 0, seconds=40, rate=96_000, tags={"title": "Tagged", "artist": "Someone"})
     write_tune(tmp_path / "02 - The Band - Quiet.WAV", 1, volume=0.02, format="WAV")

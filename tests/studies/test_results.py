@@ -84,6 +84,7 @@ def test_a_report_appears_however_little_there_is(music, tmp_path, source, bots)
     assert read_table(tmp_path / "out" / "tables", "links")["p"].isna().all()
 
 
+@pytest.mark.slow
 def test_repeated_trials_are_clustered(music, tmp_path):
     study = launch(DIVERSITY.replace("design: between", "design: within"))
     simulate(study, 12)
@@ -102,6 +103,7 @@ def test_bots_follow_the_model_with_the_stated_effect(music):
         population_for(read_protocol(DIVERSITY), music.index, 0.9)
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_bots(music, tmp_path):
     def run(slug):
         study = launch(changed(DIVERSITY, slug=slug, model="perceived_serendipity ~ measured_serendipity"))
@@ -111,6 +113,7 @@ def test_the_same_seed_gives_the_same_bots(music, tmp_path):
     pd.testing.assert_frame_equal(run("one"), run("two"))
 
 
+@pytest.mark.slow
 def test_comparative_ratings_are_tested_against_no_difference(music, tmp_path):
     source = template(demo.EXAMPLES / "comparison.yaml").replace(
         "      popular: {recommender: {algorithm: popular}}\n", ""

@@ -200,6 +200,7 @@ def test_a_comparison_that_could_mix_up_sides_is_refused(music, inner, cause):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_a_study_runs_on_a_catalog_of_artists_without_audio(db, third_party, tmp_path):
     folder = third_party / "data" / "hetrec2011-lastfm-2k"
     import_catalog("music", [folder / "artists.dat"])
