@@ -106,7 +106,7 @@ def timed(name: str, call: Callable[[Any], Any], inputs: list[Any]) -> None:
 def against_implicit(index: Index, people: list[Profile]) -> None:
     """Both fold the person in and rank with the same factors."""
     model = AlternatingLeastSquares(als.FACTORS, als.REGULARIZATION, als.CONFIDENCE, num_threads=1)
-    model.item_factors = np.ascontiguousarray(index.store.array("als").T)
+    model.item_factors = np.ascontiguousarray(als.factors_of(index, np.arange(index.size)).T)
 
     def theirs(profile: Profile) -> Any:
         rows = np.unique(index.rows(profile.seeds))

@@ -3,7 +3,7 @@
 They compute the similarity 1 − δ, and give 0 for a pair of which either track lacks the aspect.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Protocol, Self
 
@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.engine.lines import Compressed, add_lines, entries, gather
-from recommender.engine.ranking import only, sample
+from recommender.engine.lines import add_lines, entries, gather, places_in
+from recommender.engine.ranking import blocks, only, sample
 from recommender.engine.storage import Flags, Floats, Rows, Store
 
 ERA_YEARS = 30
-FEW_TRACKS, FEW_ENTRIES = 50, 2000  # up to which scipy's overhead would be most of a comparison
+FEW_TRACKS, FEW_ENTRIES = 50, 10_000  # up to which scipy's overhead would be most of a comparison
 Adder = Callable[[Rows, Floats], None]
 """Adds the similarity of some rows to the tracks that it was made for, in place."""
 
@@ -34,23 +34,18 @@ class Aspect(Protocol):
         """For every track, the weighted sum of its similarities to `rows`. One without the aspect gets a usual sum."""
 
 
-def _blocks(size: int, height: int) -> Iterator[slice]:
-    """Runs of columns that fit in the processor's cache."""
-    width = max(256, 60_000 // max(height, 1))
-    return (slice(start, start + width) for start in range(0, size, width))
-
-
 class Dense:
     """Descriptors, standardized over the catalog: δ = (1 − cosine) / 2."""
 
-    def __init__(self, points: Floats, has: Flags) -> None:
+    def __init__(self, points: Floats, by_track: Floats, has: Flags) -> None:
         # A column for each track: its unit vector and a 1, so that a dot product is 1 + cosine. Zeros if it has none.
-        self.points, self.has = points, has
-        self.vectors = points[:-1].T
+        # That suits scoring the catalog. `by_track` is the transpose, from which some tracks are gathered faster.
+        self.points, self.by_track, self.has = points, by_track, has
+        self.vectors = by_track[:, :-1]
 
     @classmethod
     def read(cls, store: Store, name: str) -> Self:
-        return cls(store.array(name), store.array(f"{name}.has"))
+        return cls(store.array(name), store.array(f"{name}.transposed"), store.array(f"{name}.has"))
 
     @staticmethod
     def write(store: Store, name: str, values: NDArray[Any]) -> bool:
@@ -66,43 +61,44 @@ class Dense:
         points /= np.where(lengths > 0, lengths, 1)
         points[-1] = lengths > 0
         store.put(name, points)
+        store.put(f"{name}.transposed", np.ascontiguousarray(points.T))
         store.put(f"{name}.has", lengths > 0)
         return True
 
     def among(self, others: Rows | None) -> Adder:
-        points = self.points if others is None else self.points.take(others, axis=1)
+        points = self.points if others is None else self.by_track.take(others, axis=0).T.copy()
 
         def add(rows: Rows, out: Floats) -> None:
-            halves = self.points.take(rows, axis=1).T / 2
-            for block in _blocks(points.shape[1], len(rows)):
+            halves = self.by_track.take(rows, axis=0) / 2
+            for block in blocks(points.shape[1], len(rows)):
                 out[:, block] += halves @ points[:, block]
 
         return add
 
     def total(self, rows: Rows, weights: Floats) -> Floats:
-        summed = self.points.take(rows, axis=1) @ weights / 2
+        summed = weights @ self.by_track[rows] / 2
         sums = summed[:-1] @ self.points[:-1]
         return np.add(sums, summed[-1], out=sums)
 
     def nearest(self, rows: Rows) -> Floats:
         best = np.full(len(self.has), np.nan, np.float32)
-        if len(halves := self.points.take(rows[self.has[rows]], axis=1).T / 2):
-            for block in _blocks(len(best), len(halves)):
+        if len(halves := self.by_track[rows[self.has[rows]]] / 2):
+            for block in blocks(len(best), len(halves)):
                 (halves @ self.points[:, block]).max(axis=0, out=best[block])
         return only(best.clip(0, 1, out=best), self.has)
 
 
 class Sparse:
-    """Tags, listeners or playlists: δ = 1 − cosine."""
+    """Tags, listeners or playlists, which a track has or lacks: δ = 1 − cosine."""
 
     def __init__(self, vectors: csr_array, transposed: csr_array, has: Flags) -> None:
         self.vectors, self.transposed, self.has = vectors, transposed, has
 
     @classmethod
     def of(cls, values: csr_array) -> Self:
-        vectors = values.astype(np.float32)
+        vectors = (values > 0).astype(np.float32)
         sizes = np.diff(vectors.indptr)
-        vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), sizes)
+        vectors.data /= np.repeat(np.sqrt(sizes), sizes)
         return cls(vectors, vectors.T.tocsr(), sizes > 0)
 
     @classmethod
@@ -130,28 +126,32 @@ class Sparse:
             return self._add_to_all
         if len(others) <= FEW_TRACKS and len((own := gather(self.vectors, others))[0]) <= FEW_ENTRIES:
             return self._among_few(*own)
-        transposed: Compressed = self.transposed
-        slots = None
-        if len(others) < 10 * self._company:  # then turning their vectors over costs less than it saves
-            transposed = self.vectors[others].tocsc()
-        else:
-            slots = np.zeros(len(self.has), np.min_scalar_type(len(others)))  # every other track adds to slot 0
-            slots[others] = np.arange(1, len(others) + 1)
-            places = slots[others].astype(np.intp)
+        # All values in a track's vector are the same, so a cosine is a count of shared columns times two of them.
+        scales = self.vectors.data.take(self.vectors.indptr.take(others), mode="clip")
+        shared = self._counter(others)
 
         def add(rows: Rows, out: Floats) -> None:
-            if slots is None and len(rows) == 1:
-                return add_lines(transposed, *entries(self.vectors, rows[0]), out[0])
-            sums = np.zeros((len(rows), len(others) + 1), np.float32)
-            columns, weights, counts = gather(self.vectors, rows)
-            targets, values, sizes = gather(transposed, columns)
-            targets = targets if slots is None else slots.take(targets, mode="clip")
-            if len(rows) > 1:
-                targets = targets + np.arange(0, sums.size, sums.shape[1]).repeat(counts).repeat(sizes)
-            np.add.at(sums.ravel(), targets, values * weights.repeat(sizes))
-            out += sums[:, :-1] if slots is None else sums.take(places, axis=1, mode="clip")
+            for place, row in enumerate(rows.tolist()):
+                columns, values = entries(self.vectors, row)
+                if len(columns):
+                    out[place] += shared(columns).astype(np.float32) * values[0] * scales
 
         return add
+
+    def _counter(self, others: Rows) -> Callable[[NDArray[Any]], NDArray[Any]]:
+        """How many of some columns each of `others` has."""
+        if len(others) < 10 * self._company:  # then turning their vectors over costs less than it saves
+            transposed = self.vectors[others].tocsc()
+            return lambda columns: np.bincount(places_in(transposed, columns), minlength=len(others))
+        slots = np.zeros(len(self.has), np.min_scalar_type(len(others)))  # every other track counts in slot 0
+        slots[others] = np.arange(1, len(others) + 1)
+        own = slots[others].astype(np.intp)
+
+        def count(columns: NDArray[Any]) -> NDArray[Any]:
+            found = slots.take(places_in(self.transposed, columns), mode="clip")
+            return np.bincount(found, minlength=len(others) + 1).take(own, mode="clip")
+
+        return count
 
     def _among_few(self, columns: NDArray[Any], values: Floats, counts: NDArray[Any]) -> Adder:
         """As dense vectors over the columns that they use. The place 0 stands for every other column."""
@@ -217,7 +217,7 @@ class Scalar:
 
         def add(rows: Rows, out: Floats) -> None:
             own = self.levels[self.places[rows]]
-            for block in _blocks(len(values), len(rows)):
+            for block in blocks(len(values), len(rows)):
                 out[:, block] += _nearness(own, values[block])
 
         return add
@@ -226,16 +226,16 @@ class Scalar:
         sums = self._by_level(rows, lambda nearness: weights @ nearness)
         usual = sample(self.places)[sample(self.has)]
         sums[-1] = sums[usual].mean() if len(usual) else 0
-        return sums.take(self.places)
+        return sums.take(self.places, mode="clip")
 
     def nearest(self, rows: Rows) -> Floats:
         best = self._by_level(rows, lambda nearness: nearness.max(axis=0, initial=0))
         best[-1 if self.has[rows].any() else 0 :] = np.nan
-        return best.take(self.places)
+        return best.take(self.places, mode="clip")
 
     def _by_level(self, rows: Rows, reduce: Callable[[Floats], Floats]) -> Floats:
         own = self.levels[self.places[rows]]
-        return np.concatenate([reduce(_nearness(own, self.levels[b])) for b in _blocks(len(self.levels), len(own))])
+        return np.concatenate([reduce(_nearness(own, self.levels[b])) for b in blocks(len(self.levels), len(own))])
 
 
 def _nearness(first: Floats, second: Floats) -> Floats:

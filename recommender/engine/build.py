@@ -167,7 +167,7 @@ def _write_aspects(store: Store, columns: Columns) -> None:
     sources["tags"] = ("sparse", tagged)
     for name, members in (("listeners", columns.plays), ("playlists", columns.playlists)):
         if members is not None:
-            sources[name] = ("sparse", (members.T > 0).tocsr())
+            sources[name] = ("sparse", members.T.tocsr())
     for name in ("artist", "country"):
         sources[name] = ("scalar", _codes(columns.texts.get(name, [])))
     if "year" in columns.attributes:

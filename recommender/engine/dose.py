@@ -1,6 +1,7 @@
 """Landing a list at a stated diversity, while giving up as little relevance as a local search can find."""
 
 from collections.abc import Sequence
+from math import comb
 
 import numpy as np
 
@@ -24,33 +25,40 @@ def approach(
     target, it is the one that wins back the most relevance and stays there. Pairs with no known δ do not count.
     """
     comparison, taken = mix.among(pool), list(start)
-    distances = comparison.distances(pool[taken])
-    known, distances = (~np.isnan(distances)).astype(np.float32), np.nan_to_num(distances)
     step_cost = STEP_COST * float(np.ptp(relevance)) + 1e-6
+    # A line for each track of the list, and a column for each track that could take its place.
+    distances, known, gains, costs = np.empty((4, len(taken), len(pool)), np.float32)
+
+    def seat(line: int, place: int) -> None:
+        own = comparison.line(pool[place])
+        taken[line], gains[line] = place, relevance - relevance[place]
+        known[line], distances[line] = ~np.isnan(own), np.fmax(own, np.zeros_like(own))
+        costs[line] = step_cost - gains[line].clip(-1, 0)
+
+    for line, place in enumerate(start):
+        seat(line, place)
     term = ""
     for _ in range(SWAPS_A_TRACK * len(taken)):
-        (total, totals), (count, counts) = _after_swaps(distances, taken), _after_swaps(known, taken)
+        total, means = _after_swaps(distances, taken)
+        count, counts = (comb(len(taken), 2),) * 2 if known.min() else _after_swaps(known, taken)
         if not count:
             break
         term = term or ("variety" if total / count < target else "cohesion")
-        miss = abs(total / count - target)
-        misses = np.abs(totals / np.maximum(counts, 0.5) - target)
-        gains = relevance - relevance[taken, None]
-        # Swapping in a track that cannot be compared would hide a distance, and not change it.
-        allowed = counts >= count
-        allowed[:, taken] = False
-        for leaving in range(len(taken) if quotas else 0):
-            allowed[leaving] &= open_places(quotas, taken[:leaving] + taken[leaving + 1 :], len(pool))
+        means /= np.clip(counts, 0.5, np.inf, dtype=np.float32)
+        miss, misses = abs(total / count - target), np.abs(np.subtract(means, target, out=means), out=means)
         if miss <= BAND:
-            merit = gains * (allowed & (misses <= BAND))
+            merit = gains * (misses <= BAND)
         else:
-            merit = (miss - np.maximum(misses, 0.9 * BAND) - 1e-6) / (np.maximum(-gains, 0) + step_cost) * allowed
+            merit = np.subtract(miss - 1e-6, misses.clip(0.9 * BAND, np.inf, out=misses), out=misses)
+            merit /= costs
+        # Swapping in a track that cannot be compared would hide a distance, and not change it.
+        merit[counts < count] = merit[:, taken] = 0
+        for leaving in range(len(taken) if quotas else 0):
+            merit[leaving] *= open_places(quotas, taken[:leaving] + taken[leaving + 1 :], len(pool))
         leaving, entering = divmod(int(merit.argmax()), len(pool))
         if merit[leaving, entering] <= 0:
             break
-        taken[leaving] = entering
-        line = comparison.distances(pool[[entering]])[0]
-        known[leaving], distances[leaving] = ~np.isnan(line), np.nan_to_num(line)
+        seat(leaving, entering)
     return taken, term
 
 
@@ -60,4 +68,5 @@ def _after_swaps(values: Floats, taken: list[int]) -> tuple[float, Floats]:
     np.fill_diagonal(within, 0)
     own = within.sum(axis=1)
     total = float(own.sum()) / 2
-    return total, (values.sum(axis=0) - values) + (total - own)[:, None]
+    totals = values.sum(axis=0) - values
+    return total, np.add(totals, (total - own)[:, None], out=totals)

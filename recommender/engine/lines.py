@@ -17,20 +17,21 @@ MANY = 20_000
 
 def entries(matrix: Compressed, line: int) -> tuple[NDArray[Any], Floats]:
     """The places and values in one line."""
-    own = slice(matrix.indptr[line], matrix.indptr[line + 1])
+    own = slice(matrix.indptr.item(line), matrix.indptr.item(line + 1))
     return matrix.indices[own], matrix.data[own]
 
 
 def gather(matrix: Compressed, lines: NDArray[Any]) -> tuple[NDArray[Any], Floats, NDArray[Any]]:
     """The places and values in these lines, one line after the other, and how many each has."""
-    if 0 < len(lines) <= FEW:
-        places, values = zip(*(entries(matrix, line) for line in lines.tolist()), strict=True)
-        return np.concatenate(places), np.concatenate(values), np.array([*map(len, places)])
-    ends = matrix.indptr[1:].take(lines)
-    sizes = ends - matrix.indptr.take(lines)
-    stored = (ends - sizes.cumsum()).repeat(sizes)
-    stored += np.arange(len(stored))
+    stored, sizes = _stored(matrix, lines)
     return matrix.indices.take(stored, mode="clip"), matrix.data.take(stored, mode="clip"), sizes  # unchecked is faster
+
+
+def places_in(matrix: Compressed, lines: NDArray[Any]) -> NDArray[Any]:
+    """The same, for where the values do not matter."""
+    if 0 < len(lines) <= FEW:
+        return np.concatenate([entries(matrix, line)[0] for line in lines.tolist()])
+    return matrix.indices.take(_stored(matrix, lines)[0], mode="clip")
 
 
 def add_lines(matrix: Compressed, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
@@ -44,3 +45,12 @@ def add_lines(matrix: Compressed, lines: NDArray[Any], weights: Floats, out: Flo
     else:
         places, values, sizes = gather(matrix, lines)
         np.add.at(out, places, values * weights.repeat(sizes))
+
+
+def _stored(matrix: Compressed, lines: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Where the entries of these lines are stored, and how many each has."""
+    ends = matrix.indptr[1:].take(lines)
+    sizes = ends - matrix.indptr.take(lines)
+    stored = (ends - sizes.cumsum()).repeat(sizes)
+    stored += np.arange(len(stored))
+    return stored, sizes

@@ -23,10 +23,6 @@ class Mix:
         """From each of `rows` to each of `others`, or to every track if that is None."""
         return self.among(others).distances(rows)
 
-    def to_nearest(self, rows: Rows, others: Rows | None) -> Floats:
-        """For each of `others`, the distance to the nearest of `rows`."""
-        return 1 - self.among(others).closeness(rows)
-
 
 class Comparison:
     """Some tracks, gathered once so that many others can be compared with them."""
@@ -38,11 +34,17 @@ class Comparison:
         self.has = [(each.has if others is None else each.has[others]).view(np.uint8) for each in mix.aspects]
         self._shares: dict[tuple[bool, ...], Floats] = {}
 
+    def line(self, row: int) -> Floats:
+        """The distances from one track. Re-ranking asks for many, one at a time."""
+        sums = self._sums(np.array([row]))[0]
+        sums *= self._share(tuple([each.has.item(row) for each in self.aspects]))
+        return _distances(sums)
+
     def distances(self, rows: Rows) -> Floats:
         distances = self._sums(rows)
         for places, share in self._groups(rows):
             distances[places if len(places) < len(rows) else slice(None)] *= share
-        return np.abs(np.subtract(1, distances, out=distances), out=distances)  # rounding can pass 1
+        return _distances(distances)
 
     def closeness(self, rows: Rows) -> Floats:
         """For each track, its similarity, 1 − δ, to the nearest of `rows`."""
@@ -57,19 +59,27 @@ class Comparison:
         return best.clip(0, 1, out=best)
 
     def _groups(self, rows: Rows) -> Iterator[tuple[list[int], Floats]]:
-        """The places of rows with the same aspects, and 1 over how many of those each track has, or NaN for none."""
+        """The places of rows with the same aspects, and their share."""
         groups: dict[tuple[bool, ...], list[int]] = {}
         for place, pattern in enumerate(zip(*(each.has[rows].tolist() for each in self.aspects), strict=True)):
             groups.setdefault(pattern, []).append(place)
         for pattern, places in groups.items() if self.aspects else [((), list(range(len(rows))))]:
-            if pattern not in self._shares:
-                counts = sum(compress(self.has, pattern), np.zeros(self.size, np.uint8)).astype(np.float32)
-                with np.errstate(invalid="ignore"):
-                    self._shares[pattern] = counts / counts**2
-            yield places, self._shares[pattern]
+            yield places, self._share(pattern)
+
+    def _share(self, pattern: tuple[bool, ...]) -> Floats:
+        """1 over how many of the marked aspects each track has, or NaN for none."""
+        if pattern not in self._shares:
+            counts = sum(compress(self.has, pattern), np.zeros(self.size, np.uint8)).astype(np.float32)
+            with np.errstate(invalid="ignore"):
+                self._shares[pattern] = np.divide(counts, counts**2, out=counts)
+        return self._shares[pattern]
 
     def _sums(self, rows: Rows) -> Floats:
         sums = np.zeros((len(rows), self.size), np.float32)
         for add in self.adders:
             add(rows, sums)
         return sums
+
+
+def _distances(similarities: Floats) -> Floats:
+    return np.abs(np.subtract(1, similarities, out=similarities), out=similarities)  # rounding can pass 1

@@ -26,11 +26,16 @@ def walk(request: Request, scores: Floats, mix: Mix) -> Rows:
     usable = top(scores, settings.pool) if settings.pool else None
     from_start, from_end = mix.distances(ends, usable)
     from_start += 0 * (scores if usable is None else scores[usable])  # NaN for the tracks that are barred
-    progress = from_start - from_end
+    # Each waypoint has enough tracks within the bound, so a track that is farther than that from both ends is no use.
+    farther = np.maximum(from_start, from_end)
+    bound = farther[top(-farther, CHOICES)[CHOICES - 1 :]].min(initial=np.inf)
+    hopeful = np.flatnonzero(np.minimum(from_start, from_end) <= bound)
+    usable = hopeful if usable is None else usable[hopeful]
+    from_start, progress = from_start[hopeful], from_start[hopeful] - from_end[hopeful]
     shares = np.linspace(0, 1, settings.length, dtype=np.float32)[1:-1]
     near = np.unique(np.concatenate([top(share * progress - from_start, CHOICES) for share in shares]))
-    near = near[~np.isin(near if usable is None else usable[near], ends)]
-    pool = np.concatenate([ends, near if usable is None else usable[near]])
+    near = near[~np.isin(usable[near], ends)]
+    pool = np.concatenate([ends, usable[near]])
     if len(pool) < settings.length:
         raise NoList(f"Only {len(near)} tracks can be compared with both ends, and the path needs {len(shares)}.")
     rules, taken = quotas.of(request, pool), [0, 1]

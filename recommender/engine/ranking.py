@@ -40,6 +40,12 @@ def strongest(lines: Iterable[Floats], count: int, width: int) -> csr_array:
     return csr_array((np.concatenate(values), np.concatenate(columns), starts), (len(starts) - 1, width))
 
 
+def blocks(size: int, height: int = 1) -> list[slice]:
+    """Runs of columns that fit in the processor's cache."""
+    width = max(256, 60_000 // max(height, 1))
+    return [slice(start, start + width) for start in range(0, size, width)]
+
+
 def only(scores: Floats, flags: Flags) -> Floats:
     """A copy of the scores with NaN where the flag is not set."""
     with np.errstate(invalid="ignore"):

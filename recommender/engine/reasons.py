@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recommender.engine.index import Index
-from recommender.engine.ranking import typical
+from recommender.engine.ranking import blocks, typical
 from recommender.engine.storage import Floats, Rows
 
 TERMS = {
@@ -57,7 +57,10 @@ class Blend:
     combine: Callable[[Mapping[Reason, Any]], Floats]
 
     def score(self) -> Floats:
-        return self.combine(self.terms)
+        scores = np.empty_like(next(iter(self.terms.values())), np.float32)
+        for block in blocks(len(scores)):
+            scores[block] = self.combine({term: values[block] for term, values in self.terms.items()})
+        return scores
 
     def explain(self, rows: Rows, by_term: Callable[[Reason, Rows], list[Reason]]) -> list[Reason]:
         """For each track, what `by_term` says of the term in which being only average would cost it the most."""

@@ -74,17 +74,17 @@ def greedy(
     chosen: dict[int, str] = {}
     while len(taken := list(chosen)) < length:
         allowed = quotas.open_places(rules, taken, len(pool))
-        if not allowed.any():
-            raise Stuck(len(taken), length)
         first = best = int(allowed.argmax())
+        if not allowed[first]:
+            raise Stuck(len(taken), length)
         term = ""
         for quota in soft:
             allowed &= quota(taken)
-        if taken and criteria and allowed.any():
+        if taken and criteria and (not soft or allowed.any()):
             gains = {criterion.term: criterion.weight * criterion.gain(taken) for criterion in criteria}
             total = sum(gains.values(), merit)
             total[~allowed] = -np.inf
-            tied = (total == total.max()).nonzero()[0]
+            tied = (total == total[total.argmax()]).nonzero()[0]
             best = int(tied[pool[tied].argmin()])
             term = max(gains, key=lambda name: gains[name][best] - gains[name][first])
         chosen[best] = term
@@ -93,16 +93,19 @@ def greedy(
 
 def _variety(pool: Rows, mix: Mix) -> Callable[[list[int]], NDArray[Any]]:
     """The mean δ to the tracks taken. A track with no known δ gets no credit for variety."""
-    comparison, counted = mix.among(pool), set[int]()
-    total, count, zeros = np.zeros((3, len(pool)), np.float32)
+    comparison, counted = mix.among(pool), list[int]()
+    total, unknown = np.zeros((2, len(pool)), np.float32)
 
     def gain(taken: list[int]) -> NDArray[Any]:
-        for distances in comparison.distances(pool[[place for place in taken if place not in counted]]):
-            np.add(total, np.fmax(distances, zeros), out=total)
-            np.add(count, ~np.isnan(distances), out=count)
-        counted.update(taken)
+        for place in taken[len(counted) :]:
+            distances = comparison.line(pool[place])
+            gaps = np.isnan(distances).nonzero()
+            distances[gaps] = 0
+            unknown[gaps] += 1
+            np.add(total, distances, out=total)
+            counted.append(place)
         with np.errstate(invalid="ignore"):
-            return scaled(total / count)
+            return scaled(total / (len(taken) - unknown))
 
     return gain
 

@@ -92,7 +92,7 @@ def test_als_folds_a_person_in_as_the_library_does(rich):
     from scipy.sparse import csr_matrix
 
     library = AlternatingLeastSquares(als.FACTORS, als.REGULARIZATION, als.CONFIDENCE)
-    library.item_factors = np.ascontiguousarray(rich.store.array("als").T)
+    library.item_factors = np.ascontiguousarray(als.factors_of(rich, np.arange(rich.size)).T)
     history = csr_matrix(rich.heard[[0]])
     expected = library.item_factors @ library.recalculate_user(0, history)
     ours = score(rich, Profile(seeds=rich.ids(history.indices)), Settings(algorithm="als")).unconstrained

@@ -6,7 +6,6 @@ from threadpoolctl import threadpool_limits
 
 from recommender.engine.algorithms.collaborative import Collaborative
 from recommender.engine.index import Index
-from recommender.engine.ranking import only
 from recommender.engine.scoring import Request
 from recommender.engine.storage import Floats, Rows
 
@@ -28,24 +27,33 @@ class Als(Collaborative):
         with threadpool_limits(1, "blas"):
             model = AlternatingLeastSquares(FACTORS, REGULARIZATION, CONFIDENCE, iterations=ITERATIONS, random_state=0)
             model.fit(csr_matrix(index.heard[:, heard]), show_progress=False)
-        factors = np.zeros((FACTORS, index.size), np.float32)
-        factors[:, heard] = model.item_factors.T
+        # A column for each track with listens, and a last one of zeros that all other tracks share.
+        factors, columns = np.zeros((FACTORS, len(heard) + 1), np.float32), np.full(index.size, len(heard))
+        factors[:, :-1], columns[heard] = model.item_factors.T, np.arange(len(heard))
         index.store.put("als", factors)
+        index.store.put("als.columns", columns)
         index.store.put("als.gram", factors @ factors.T + REGULARIZATION * np.eye(FACTORS))
 
     def total(self, request: Request) -> Floats:
-        index = request.index
-        person = _pulls(request) @ request.taste[1]
-        return only(person @ index.store.array("als"), index.aspects["listeners"].has)
+        store = request.index.store
+        request.notes["pulls"] = _pulls(request)
+        scores = request.notes["pulls"] @ request.taste[1] @ store.array("als")
+        scores[-1] = np.nan
+        return scores.take(store.array("als.columns"), mode="clip")
 
     def links(self, request: Request, rows: Rows) -> Floats:
-        return _pulls(request).T @ request.index.store.array("als")[:, rows]
+        return request.notes["pulls"].T @ factors_of(request.index, rows)
+
+
+def factors_of(index: Index, rows: Rows) -> Floats:
+    """A column for each track."""
+    return index.store.array("als")[:, index.store.array("als.columns")[rows]]
 
 
 def _pulls(request: Request) -> Floats:
     """A column for each track of the taste: its part in the person's factors. A disliked track is a confident 0."""
     (rows, weights), store = request.taste, request.index.store
-    own = store.array("als")[:, rows]
+    own = factors_of(request.index, rows)
     confidence = 1 + (CONFIDENCE - 1) * np.abs(weights)
     gram = store.array("als.gram") + (own * (confidence - 1)) @ own.T
     return np.linalg.solve(gram, own * ((weights > 0) * confidence / weights)).astype(np.float32)

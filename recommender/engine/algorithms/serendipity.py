@@ -93,7 +93,7 @@ def _values(request: Request, term: Reason) -> Floats:
         known = np.union1d(request.known, request.chosen)
         by_artist = np.ones(index.size, np.float32)
         by_artist[index.artists[known]] = 0.5
-        novelty = by_artist.take(index.artists)
+        novelty = by_artist.take(index.artists, mode="clip")
         novelty[known] = 0
         return novelty
     if term.detail == "recentness":
