@@ -11,6 +11,7 @@ from pydantic import Field
 from common.documents import Schema
 from common.errors import suggest
 from recommender.engine.index import Index
+from recommender.engine.lines import add_lines
 from recommender.engine.ranking import filled
 from recommender.engine.reasons import UNEXPLAINED, Reason
 from recommender.engine.scoring import NEEDS_POPULARITY, Request
@@ -65,12 +66,16 @@ def _counts(request: Request, measure: str) -> Floats:
     if not index.listener_count:
         own = np.array(index.attribute("popularity"), np.float32)
         return _artist_means(index, own) if measure.startswith("artist") else own
+    least = np.float32(1 / index.listener_count)  # all count as one more listener between them, which breaks ties
     if measure.endswith("hotness"):
         recent = _recent(index, request.settings)
-        heard_by = None if weights is None else weights[index.store.array("dated.listener")[recent]]
+        heard_by = None if weights is None else (weights + least)[index.store.array("dated.listener")[recent]]
         own = np.bincount(index.store.array("dated.row")[recent], heard_by, index.size).astype(np.float32)
+    elif weights is None:
+        own = index.listeners.astype(np.float32)
     else:
-        own = index.listeners.astype(np.float32) if weights is None else index.heard.T @ weights
+        own, counting = np.multiply(index.listeners, least, dtype=np.float32), np.flatnonzero(weights)
+        add_lines(index.heard, counting, weights[counting], own)
     return _artist_sums(index, own) if measure.startswith("artist") else own
 
 
@@ -100,16 +105,13 @@ def reasons(request: Request, measure: str, rows: Rows, high: bool = True) -> li
 
 
 def _weights(request: Request) -> Floats | None:
-    """How much each listener counts, or None if all count the same.
-
-    Those who do not match count as one listener between them, so that they only break ties.
-    """
+    """How much each listener counts, or None if all count the same."""
     if "audience" not in request.notes:
         index, settings, values = request.index, request.settings, request.profile.values
         matches = [_region(index, settings.region)]
         matches += [_resemblance(index, name, values.get(name)) for name in settings.resemble]
         known = [match for match in matches if match is not None]
-        request.notes["audience"] = np.prod(known, axis=0) + np.float32(1 / index.listener_count) if known else None
+        request.notes["audience"] = np.prod(known, axis=0) if known else None
     return request.notes["audience"]
 
 

@@ -34,17 +34,19 @@ def places_in(matrix: Compressed, lines: NDArray[Any]) -> NDArray[Any]:
     return matrix.indices.take(_stored(matrix, lines)[0], mode="clip")
 
 
-def add_lines(matrix: Compressed, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
+def add_lines(matrix: csr_array, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
     """Add the weighted sum of these lines to `out`."""
     if len(lines) <= FEW:
         for line, weight in zip(lines.tolist(), weights, strict=True):
             places, values = entries(matrix, line)
             np.add.at(out, places, weight * values)
-    elif np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines]) > max(MANY, len(out) / 4):
-        out += (matrix if matrix.format == "csr" else matrix.T)[lines].T @ weights
-    else:
+    elif (count := np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines])) <= max(MANY, len(out) / 4):
         places, values, sizes = gather(matrix, lines)
         np.add.at(out, places, values * weights.repeat(sizes))
+    elif count < matrix.nnz / 2:
+        out += matrix[lines].T @ weights
+    else:  # copying them would cost more than a pass over all
+        out += matrix.T @ np.bincount(lines, weights, matrix.shape[0]).astype(np.float32)
 
 
 def _stored(matrix: Compressed, lines: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

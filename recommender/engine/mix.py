@@ -1,15 +1,19 @@
 """A mix of aspects: the mean δ over those that both tracks have, and NaN if they share none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.engine.aspects import Aspect
+from recommender.engine.ranking import blocks
 from recommender.engine.storage import Floats, Rows
 
 DEFAULT_MIX = ("features", "tags", "listeners")
 BATCH_CELLS = 12_000_000
+Pattern = tuple[bool, ...]
+"""Which of a mix's aspects a track has."""
 
 
 class Mix:
@@ -32,19 +36,18 @@ class Comparison:
         self.size = mix.size if others is None else len(others)
         self.adders = [aspect.among(others) for aspect in mix.aspects]
         self.has = [(each.has if others is None else each.has[others]).view(np.uint8) for each in mix.aspects]
-        self._shares: dict[tuple[bool, ...], Floats] = {}
+        self._counted: dict[Pattern, NDArray[np.uint8]] = {}
 
     def line(self, row: int) -> Floats:
         """The distances from one track. Re-ranking asks for many, one at a time."""
         sums = self._sums(np.array([row]))[0]
-        sums *= self._share(tuple([each.has.item(row) for each in self.aspects]))
-        return _distances(sums)
+        return _distances(sums, self._counts(tuple([each.has.item(row) for each in self.aspects])))
 
     def distances(self, rows: Rows) -> Floats:
-        distances = self._sums(rows)
-        for places, share in self._groups(rows):
-            distances[places if len(places) < len(rows) else slice(None)] *= share
-        return _distances(distances)
+        counts = np.zeros((len(rows), self.size), np.uint8)
+        for pattern, places in self._groups(rows).items():
+            counts[places] = self._counts(pattern)
+        return _distances(self._sums(rows), counts)
 
     def closeness(self, rows: Rows) -> Floats:
         """For each track, its similarity, 1 − δ, to the nearest of `rows`."""
@@ -52,27 +55,25 @@ class Comparison:
             return self.aspects[0].nearest(rows)
         best = np.full(self.size, np.nan, np.float32)
         step = max(1, BATCH_CELLS // max(self.size, 1))
-        for places, share in self._groups(rows):
+        for pattern, places in self._groups(rows).items():
             for start in range(0, len(places), step):
-                highest = self._sums(rows[places[start : start + step]]).max(axis=0)
-                np.fmax(best, np.multiply(highest, share, out=highest), out=best)
+                sums, counts = self._sums(rows[places[start : start + step]]), self._counts(pattern)
+                for block in blocks(self.size):
+                    np.fmax(best[block], _means(sums[:, block].max(axis=0), counts[block]), out=best[block])
         return best.clip(0, 1, out=best)
 
-    def _groups(self, rows: Rows) -> Iterator[tuple[list[int], Floats]]:
-        """The places of rows with the same aspects, and their share."""
-        groups: dict[tuple[bool, ...], list[int]] = {}
+    def _groups(self, rows: Rows) -> dict[Pattern, list[int]]:
+        """The places of the rows that have the same aspects."""
+        groups: dict[Pattern, list[int]] = {}
         for place, pattern in enumerate(zip(*(each.has[rows].tolist() for each in self.aspects), strict=True)):
             groups.setdefault(pattern, []).append(place)
-        for pattern, places in groups.items() if self.aspects else [((), list(range(len(rows))))]:
-            yield places, self._share(pattern)
+        return groups
 
-    def _share(self, pattern: tuple[bool, ...]) -> Floats:
-        """1 over how many of the marked aspects each track has, or NaN for none."""
-        if pattern not in self._shares:
-            counts = sum(compress(self.has, pattern), np.zeros(self.size, np.uint8)).astype(np.float32)
-            with np.errstate(invalid="ignore"):
-                self._shares[pattern] = np.divide(counts, counts**2, out=counts)
-        return self._shares[pattern]
+    def _counts(self, pattern: Pattern) -> NDArray[np.uint8]:
+        """How many of these aspects each track has."""
+        if pattern not in self._counted:
+            self._counted[pattern] = sum(compress(self.has, pattern), np.zeros(self.size, np.uint8))
+        return self._counted[pattern]
 
     def _sums(self, rows: Rows) -> Floats:
         sums = np.zeros((len(rows), self.size), np.float32)
@@ -81,5 +82,12 @@ class Comparison:
         return sums
 
 
-def _distances(similarities: Floats) -> Floats:
-    return np.abs(np.subtract(1, similarities, out=similarities), out=similarities)  # rounding can pass 1
+def _means(sums: Floats, counts: NDArray[np.uint8]) -> Floats:
+    """In place, with NaN for a count of 0."""
+    with np.errstate(invalid="ignore"):
+        return np.divide(sums, counts, out=sums)
+
+
+def _distances(sums: Floats, counts: NDArray[np.uint8]) -> Floats:
+    """From sums of similarities, in place."""
+    return np.abs(np.subtract(1, _means(sums, counts), out=sums), out=sums)  # rounding can pass 1

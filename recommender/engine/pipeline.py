@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -110,6 +111,7 @@ def score(
     measure_on: Sequence[str] | None = None,
     showable_only: bool = False,
 ) -> Scored:
+    _keep_freed_memory()
     try:
         settings = adapted(settings, index, profile)
     except InputError as error:
@@ -132,6 +134,13 @@ def score(
         scores = only(unconstrained, allowed)
         low, high = _range(scores)
     return Scored(request, scores, unconstrained, familiar, low, high, blend)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc returns freed memory to the system, and fetching it again can take a third of a list's time. It keeps
+    up to twice the largest block below 32 MiB that it has seen freed. This one is untouched, so it costs nothing."""
+    np.empty(32_000_000, np.uint8)
 
 
 def _choose(scored: Scored, mix: Mix) -> tuple[Rows, list[str]]:
