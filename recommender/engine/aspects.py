@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from recommender.engine.lines import add_lines, entries, gather, places_in
-from recommender.engine.ranking import blocks, only, sample
+from recommender.engine.ranking import blocks, only
 from recommender.engine.storage import Flags, Floats, Rows, Store
 
 ERA_YEARS = 30
@@ -224,14 +224,19 @@ class Scalar:
 
     def total(self, rows: Rows, weights: Floats) -> Floats:
         sums = self._by_level(rows, lambda nearness: weights @ nearness)
-        usual = sample(self.places)[sample(self.has)]
-        sums[-1] = sums[usual].mean() if len(usual) else 0
+        sums[-1] = sums @ self._shares
         return sums.take(self.places, mode="clip")
 
     def nearest(self, rows: Rows) -> Floats:
         best = self._by_level(rows, lambda nearness: nearness.max(axis=0, initial=0))
         best[-1 if self.has[rows].any() else 0 :] = np.nan
         return best.take(self.places, mode="clip")
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """Each value's share of the tracks that have one."""
+        counts = np.bincount(self.places[self.has], minlength=len(self.levels))
+        return (counts / counts.sum()).astype(np.float32)
 
     def _by_level(self, rows: Rows, reduce: Callable[[Floats], Floats]) -> Floats:
         own = self.levels[self.places[rows]]

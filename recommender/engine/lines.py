@@ -10,7 +10,8 @@ from recommender.engine.storage import Floats
 
 Compressed: TypeAlias = csr_array | csc_array
 """Its lines are the rows of the one, and the columns of the other."""
-FEW = 4
+FEW, LONG = 4, 2000
+"""So few lines, or lines this long, are best taken one at a time."""
 MANY = 20_000
 """From this many entries on, the speed of scipy repays its cost."""
 
@@ -36,11 +37,13 @@ def places_in(matrix: Compressed, lines: NDArray[Any]) -> NDArray[Any]:
 
 def add_lines(matrix: csr_array, lines: NDArray[Any], weights: Floats, out: Floats) -> None:
     """Add the weighted sum of these lines to `out`."""
-    if len(lines) <= FEW:
+    few = len(lines) <= FEW
+    count = 0 if few else np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines])
+    if few or count > LONG * len(lines):
         for line, weight in zip(lines.tolist(), weights, strict=True):
             places, values = entries(matrix, line)
             np.add.at(out, places, weight * values)
-    elif (count := np.sum(matrix.indptr[1:][lines] - matrix.indptr[lines])) <= max(MANY, len(out) / 4):
+    elif count <= max(MANY, len(out) / 4):
         places, values, sizes = gather(matrix, lines)
         np.add.at(out, places, values * weights.repeat(sizes))
     elif count < matrix.nnz / 2:

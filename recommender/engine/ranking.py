@@ -61,8 +61,10 @@ def scaled(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def known_mean(values: NDArray[Any]) -> float | None:
-    known = values[~np.isnan(values)]
-    return float(np.add.reduce(known, dtype=np.float64) / len(known)) if len(known) else None
+    if math.isnan(total := np.add.reduce(values, None, np.float64)):
+        values = values[~np.isnan(values)]
+        total = np.add.reduce(values, None, np.float64)
+    return float(total) / values.size if values.size else None
 
 
 def pair_mean(distances: Floats) -> float | None:

@@ -29,16 +29,12 @@ class Shown:
     known: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
     relevance: Floats | None = None
 
-    def distances(self, aspects: Iterable[str]) -> Floats:
+    def distances(self, aspect: str) -> Floats:
         """A line for each track and then for each seed, and a column for each track."""
-        total, count = np.zeros((2, len(self.rows) + len(self.seeds), len(self.rows)), np.float32)
-        for name in aspects:
-            if name not in self._by_aspect:
-                self._by_aspect[name] = self.index.mix([name]).distances(np.append(self.rows, self.seeds), self.rows)
-            total += np.fmax(self._by_aspect[name], 0)
-            count += ~np.isnan(self._by_aspect[name])
-        with np.errstate(invalid="ignore"):
-            return total / count
+        if aspect not in self._by_aspect:
+            both = np.concatenate([self.rows, self.seeds])
+            self._by_aspect[aspect] = self.index.mix([aspect]).distances(both, self.rows)
+        return self._by_aspect[aspect]
 
     def part(self, kept: NDArray[np.bool_]) -> "Shown":
         """Some of its tracks, with the distances that are known already."""
@@ -52,12 +48,21 @@ class Shown:
         return {}
 
     @cached_property
-    def within(self) -> Floats:
-        return self.distances(self.mix.names)[: len(self.rows)]
+    def _mixed(self) -> Floats:
+        total, count = np.zeros((2, len(self.rows) + len(self.seeds), len(self.rows)), np.float32)
+        for distances in map(self.distances, self.mix.names):
+            total += np.fmax(distances, 0)
+            count += ~np.isnan(distances)
+        with np.errstate(invalid="ignore"):
+            return total / count
 
-    @cached_property
+    @property
+    def within(self) -> Floats:
+        return self._mixed[: len(self.rows)]
+
+    @property
     def from_seeds(self) -> Floats:
-        return self.distances(self.mix.names)[len(self.rows) :]
+        return self._mixed[len(self.rows) :]
 
     @cached_property
     def genre_shares(self) -> NDArray[Any] | None:
@@ -76,7 +81,7 @@ def diversity(shown: Shown) -> float | None:
 
 
 def aspect_diversity(aspect: str, shown: Shown) -> float | None:
-    return pair_mean(shown.distances([aspect])[: len(shown.rows)])
+    return pair_mean(shown.distances(aspect)[: len(shown.rows)])
 
 
 def unexpectedness(shown: Shown) -> float | None:
