@@ -1,6 +1,7 @@
 """For work on rows by the million."""
 
 import gc
+import marshal
 import multiprocessing
 import os
 import sys
@@ -12,9 +13,16 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-ALONE = 5
+ALONE = 3
 """So many items are done before a second process is worth starting."""
 T = TypeVar("T")
+
+
+class PlainRows(list[Any]):
+    """Tuples of numbers and text. They pass to another process without pickle's search for repeated objects."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return marshal.loads, (marshal.dumps(list(self), 2),)
 
 
 @contextmanager

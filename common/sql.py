@@ -81,14 +81,23 @@ def select(model: type[M], only: Sequence[str] = (), **where: Any) -> list[M]:
 
 def columns(rows: Any, names: Sequence[str]) -> dict[str, Sequence[Any]]:
     """Each named column of a queryset. A column of JSON is parsed in one call, and times come as text."""
-    documents = {name for name, field in _special(rows.model).items() if isinstance(field, models.JSONField)}
+    return parsed(rows.model, names, unparsed(rows, names))
+
+
+def unparsed(rows: Any, names: Sequence[str]) -> list[Any]:
+    """A queryset's rows as tuples, with JSON and times as text."""
     query = rows.values_list(
         *(Cast(name, models.TextField()) if name in _special(rows.model) else name for name in names)
     ).query
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor, suppress(EmptyResultSet):
-        found = []
         cursor.execute(*query.sql_with_params())
-        found = cursor.fetchall()
+        return list(cursor.fetchall())
+    return []
+
+
+def parsed(model: Model, names: Sequence[str], found: list[Any]) -> dict[str, Sequence[Any]]:
+    """Such rows as columns, with JSON as values."""
+    documents = {name for name, field in _special(model).items() if isinstance(field, models.JSONField)}
     by_column: Iterable[Any] = zip(*found, strict=True) if found else [()] * len(names)
     return {
         name: from_json(f"[{','.join([each or 'null' for each in column])}]") if name in documents else column

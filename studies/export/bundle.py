@@ -20,7 +20,7 @@ from common.database import snapshot
 from common.errors import InputError
 from common.home import staging
 from common.progress import Progress, silent
-from common.spreadsheet import cell, write_rows
+from common.spreadsheet import cell, csv_text, write_rows
 from studies.export import describe, meanings
 from studies.export.events import event_lines
 from studies.export.records import Batch, Row, batches, records_in
@@ -34,11 +34,6 @@ Tables = dict[str, list[Column]]
 
 
 def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progress = silent) -> dict[str, Any]:
-    # These need pandas, which web processes never import.
-    from studies.analysis.bundle import open_bundle
-    from studies.export.formats import write_formats
-    from studies.export.scripts import write_scripts
-
     ours = [f"{table}.csv" for table in (*columns.FIXED, "codebook")]
     ours += ["versions", "spss", "data.xlsx", "analysis.ipynb", "analysis.R"]
     for name in () if (out / "datapackage.json").exists() else ours:
@@ -48,8 +43,7 @@ def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progres
         with snapshot(), seldom_collecting():
             result, tables = _write(study, folder, cohort, progress)
         progress("Writing the other formats", 0, None)
-        write_formats(open_bundle(folder), tables)
-        write_scripts(open_bundle(folder))
+        _write_other_formats(folder, tables)
         # The data package goes first and comes last, so a folder that has one holds a whole bundle.
         (out / "datapackage.json").unlink(missing_ok=True)
         for path in sorted(folder.iterdir(), key=lambda path: path.name == "datapackage.json"):
@@ -77,13 +71,10 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
     names = {table: [column.name for column in own] for table, own in tables.items()}
     counts = dict.fromkeys(tables, 0) | {"codebook": len(codebook)}
     with ExitStack() as stack:
-        files = {
-            table: stack.enter_context((folder / f"{table}.csv").open("w", encoding="utf-8", newline=""))
-            for table in tables
-        }
+        files = {table: stack.enter_context((folder / f"{table}.csv").open("wb")) for table in tables}
         for table, file in files.items():
-            file.write(",".join(names[table]) + "\n")
-        write_rows(files["codebook"], (map((row | {"cohort": cohort}).get, names["codebook"]) for row in codebook))
+            known = [row | {"cohort": cohort} for row in codebook] if table == "codebook" else []
+            file.write(csv_text(known, names[table]).encode())
         closed = study.state == Study.State.CLOSED and cohort == Cohort.REAL
         for lines in on_two_cores(partial(_lines, names, now, closed), batches(participants)):
             for table, (text, count) in lines.items():
@@ -107,7 +98,17 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
     return {**about, **counts, "other_cohorts": others}, tables
 
 
-def _lines(names: dict[str, list[str]], now: datetime, closed: bool, batch: Batch) -> dict[str, tuple[str, int]]:
+def _write_other_formats(folder: Path, tables: Tables) -> None:
+    # These need pandas, which web processes never import, and which can reuse the memory that the tables took.
+    from studies.analysis.bundle import open_bundle
+    from studies.export.formats import write_formats
+    from studies.export.scripts import write_scripts
+
+    write_formats(open_bundle(folder), tables)
+    write_scripts(open_bundle(folder))
+
+
+def _lines(names: dict[str, list[str]], now: datetime, closed: bool, batch: Batch) -> dict[str, tuple[bytes, int]]:
     """What these participants add to each table, and how many rows that is."""
     texts, counts = defaultdict[str, StringIO](StringIO), Counter[str]()
     for record in records_in(batch):
@@ -118,7 +119,7 @@ def _lines(names: dict[str, list[str]], now: datetime, closed: bool, batch: Batc
             counts[table] += len(own)
         texts["events"].write("".join(event_lines(record, "\n" if cohort == Cohort.REAL else f",{cell(cohort)}\n")))
         counts["events"] += len(record.events)
-    return {table: (text.getvalue(), counts[table]) for table, text in texts.items()}
+    return {table: (text.getvalue().encode(), counts[table]) for table, text in texts.items()}
 
 
 def _version(version: Version, cohort: str) -> Row:

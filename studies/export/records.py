@@ -1,7 +1,7 @@
 """Everything stored about each participant, read in batches so that memory stays flat."""
 
 from collections import defaultdict, namedtuple
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache, partial
@@ -12,14 +12,15 @@ from typing import Any
 from django.db.models import QuerySet
 
 from common import sql
+from common.bulk import PlainRows
 from studies.models import Answer, Event, Participant, StepRecord, TrackList
 from studies.versions import Plan, open_version
 
 BATCH = 100
 TIMES = ("started", "sent", "created", "time")
 Row = dict[str, Any]
-Columns = dict[str, Sequence[Any]]
-Batch = tuple[list[Participant], list[Columns]]
+MODELS = (StepRecord, TrackList, Answer, Event)
+Batch = tuple[list[Participant], list[PlainRows]]
 
 
 @dataclass
@@ -61,12 +62,12 @@ def batches(participants: QuerySet[Participant]) -> Iterator[Batch]:
     ids = iter(list(participants.order_by("pk").values_list("pk", flat=True)))
     while batch := list(islice(ids, BATCH)):
         people = list(Participant.objects.filter(pk__in=batch).order_by("pk"))
-        yield people, [_read(model, batch) for model in (StepRecord, TrackList, Answer, Event)]
+        yield people, [_read(model, batch) for model in MODELS]
 
 
 def records_in(batch: Batch) -> Iterator[Record]:
     """It needs no database, once the versions have been opened."""
-    steps, lists, answers, events = map(_by_participant, batch[1])
+    steps, lists, answers, events = map(_by_participant, MODELS, batch[1])
     for participant in batch[0]:
         pk = participant.pk
         sent = {step.position: step for step in steps[pk]}
@@ -74,18 +75,22 @@ def records_in(batch: Batch) -> Iterator[Record]:
         yield Record(participant, open_version(participant.version_id), sent, shown, answers[pk], events[pk])
 
 
-def _read(model: Any, batch: list[int]) -> Columns:
-    """Every field but the id, with times as text. Django's own conversions would take most of the export's time."""
+def _read(model: Any, batch: list[int]) -> PlainRows:
+    """Django's own conversions would take most of the export's time."""
     query = model.objects.filter(participant__in=batch).order_by("participant", "pk")
-    return sql.columns(query, [field.attname for field in model._meta.fields[1:]])
+    return PlainRows(sql.unparsed(query, _row_type(model)._fields))
 
 
-def _by_participant(columns: Columns) -> dict[int, list[Any]]:
-    values = (map(moment, own) if name in TIMES else own for name, own in columns.items())
-    rows = map(partial(tuple.__new__, _row_type(*columns)), zip(*values, strict=True))
+def _by_participant(model: Any, found: Iterable[Any]) -> dict[int, list[Any]]:
+    kind = _row_type(model)
+    if model is not Event:
+        columns = sql.parsed(model, kind._fields, list(found))
+        found = zip(*(map(moment, own) if name in TIMES else own for name, own in columns.items()), strict=True)
+    rows = map(partial(tuple.__new__, kind), found)
     return defaultdict(list, {pk: list(own) for pk, own in groupby(rows, itemgetter(0))})
 
 
 @cache
-def _row_type(*fields: str) -> Any:
-    return namedtuple("Row", fields)
+def _row_type(model: Any) -> Any:
+    """Every field but the id."""
+    return namedtuple("Row", [field.attname for field in model._meta.fields[1:]])
