@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 
+from common.countries import EVERYDAY_NAMES, NOT_COUNTRIES
+
 NAMIBIA = "NAM"
 """Its two-letter code is NA, which R and pandas read as missing."""
 LISTS = {"countries": "territories", "languages": "languages"}
 ALIASES = {
-    "countries": {
-        **dict.fromkeys(("UK", "Great Britain", "England", "Scotland", "Wales", "Northern Ireland"), "GB"),
-        **dict.fromkeys(("US", "USA", "United States of America"), "US"),
-        **dict.fromkeys(("Holland", "The Netherlands"), "NL"),
-        **{"Großbritannien": "GB", "Czech Republic": "CZ", "Turkey": "TR", "Ivory Coast": "CI", "UAE": "AE"},
-        **{"Hong Kong": "HK", "Macao": "MO", "Myanmar": "MM", "Palestine": "PS"},
-    },
+    "countries": EVERYDAY_NAMES,
     "languages": {"Mandarin": "zh", "Farsi": "fa", "Bengali": "bn", "Tagalog": "fil"},
 }
-# Unions, test codes, parts of countries and uninhabited places, and second codes for one language.
-_LEFT_OUT = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ", "AC", "CP", "CQ", "DG", "EA", "IC", "TA", "BV", "HM", "UM"}
-_LEFT_OUT |= {"nb", "nn", "sh", "tl"}
+# Parts of countries and uninhabited places, and second codes for one language.
+_LEFT_OUT = NOT_COUNTRIES | {"AC", "CP", "CQ", "DG", "EA", "IC", "TA", "BV", "HM", "UM"} | {"nb", "nn", "sh", "tl"}
 _LONGER_CODES = ("fil", "yue")
 
 

@@ -9,35 +9,25 @@ from babel import Locale
 from babel.core import get_global
 
 from common.cells import MISSING
+from common.countries import EVERYDAY_NAMES, NOT_COUNTRIES
 
 LANGUAGES = ("en", "de", "fr", "es")
-_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
-_OTHER_NAMES = {
-    # The ISO standard's own names, and former or everyday ones, where the Unicode locale data has another.
+_FORMAL_NAMES = {
+    # The ISO standard's own names, and former ones, where the Unicode locale data has another.
     "BN": ["Brunei Darussalam"],
-    "CD": ["Congo, the Democratic Republic of the", "Democratic Republic of the Congo", "DR Congo"],
+    "CD": ["Congo, the Democratic Republic of the", "Democratic Republic of the Congo"],
     "CG": ["Congo", "Republic of the Congo"],
-    "CI": ["Ivory Coast"],
     "CV": ["Cabo Verde", "Cape Verde"],
-    "CZ": ["Czech Republic"],
     "FK": ["Falkland Islands (Malvinas)"],
-    "GB": ["Great Britain", "Britain", "England", "Scotland", "Wales", "Northern Ireland"],
-    "HK": ["Hong Kong"],
     "KP": ["Korea, Democratic People's Republic of"],
     "KR": ["Korea, Republic of", "Republic of Korea"],
     "LA": ["Lao People's Democratic Republic"],
     "LY": ["Libyan Arab Jamahiriya"],
     "MK": ["Macedonia"],
-    "MM": ["Myanmar", "Burma"],
-    "MO": ["Macao", "Macau"],
-    "NL": ["Holland"],
-    "PS": ["Palestine", "Palestinian Territory"],
+    "PS": ["Palestinian Territory"],
     "RU": ["Russian Federation"],
     "SY": ["Syrian Arab Republic"],
-    "SZ": ["Swaziland"],
-    "TR": ["Turkey"],
     "UM": ["United States Minor Outlying Islands"],
-    "US": ["United States of America"],
     "VA": ["Holy See (Vatican City State)"],
 }
 
@@ -70,9 +60,9 @@ def _codes() -> dict[str, str]:
     names: dict[str, str] = {}
     for language in reversed(LANGUAGES):
         territories = Locale(language).territories.items()
-        names |= {name: code for code, name in territories if code.isalpha() and code not in _NOT_COUNTRIES}
+        names |= {name: code for code, name in territories if code.isalpha() and code not in NOT_COUNTRIES}
     codes = set(names.values())
-    names |= {name: code for code, others in _OTHER_NAMES.items() for name in others}
+    names |= EVERYDAY_NAMES | {name: code for code, others in _FORMAL_NAMES.items() for name in others}
     aliases = get_global("territory_aliases").items()
     names |= {old: new[0] for old, new in aliases if old.isalpha() and len(new) == 1 and new[0] in codes}
     return {_key(name): code for name, code in (names | {code: code for code in codes}).items()}
