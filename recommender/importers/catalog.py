@@ -37,15 +37,13 @@ def import_catalog(
     options: Options | None = None,
 ) -> dict[str, Any]:
     options, summary = options or Options(), Summary()
-    if not 0 < len(name) <= 100:
-        raise InputError("A catalog's name has 1 to 100 characters.")
+    if not 0 < len(name) <= Catalog.NAME_LENGTH:
+        raise InputError(f"A catalog's name has 1 to {Catalog.NAME_LENGTH} characters.")
     aspect = options.embedding
     if aspect is not None and (aspect in BUILT_IN_ASPECTS or not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", aspect)):
         raise InputError(
             f"An embedding's name is a word in lower case, such as lyrics, and none of {', '.join(BUILT_IN_ASPECTS)}."
         )
-    if not 0 < len(name) <= Catalog.NAME_LENGTH:
-        raise InputError(f"A catalog needs a name of up to {Catalog.NAME_LENGTH} characters.")
     audio, sources = AudioFiles(), []
     for path in distinct(paths):
         if not path.exists():

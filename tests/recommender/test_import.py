@@ -111,6 +111,8 @@ def test_nothing_usable_leaves_no_catalog(tmp_path):
     (tmp_path / "a.mp3").write_bytes(b"")
     with pytest.raises(InputError, match=r"No track could be imported\. Skipped a\.mp3: broken"):
         import_catalog("music", [tmp_path])
+    with pytest.raises(InputError, match="name has 1 to 100 characters"):
+        import_catalog(101 * "m", [tmp_path])
     assert not Catalog.objects.exists()
 
 
