@@ -9,7 +9,7 @@ import subprocess
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
@@ -19,6 +19,7 @@ from typing import Any
 import django
 import httpx
 import numpy as np
+import psutil
 
 from tests.support.site import ROOT, Site
 
@@ -26,17 +27,27 @@ BOTS, EVENTS = 300, 200
 DIVERSITY = (ROOT / "studies/examples/diversity.yaml").read_text()
 
 
+def memory_with_helpers(pid: int) -> int:
+    """Bytes in use, with what the process's children do not share with it."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return int(process.memory_info().rss + sum(each.memory_full_info().uss for each in process.children()))
+    return 0
+
+
 def timed(site: Site, *arguments: Any, meanwhile: Callable[[], None] = lambda: time.sleep(0.02)) -> None:
-    start = time.perf_counter()
+    start, peak = time.perf_counter(), 0
     with site.log.open("a") as log:
         command = [*site.command, *map(str, arguments)]
         process = subprocess.Popen(command, env=site.env, cwd=site.home.parent, stdout=subprocess.DEVNULL, stderr=log)
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         meanwhile()
+        peak = max(peak, memory_with_helpers(process.pid))
     _, process.returncode, usage = ended
     assert not process.returncode, site.log.read_text()[-2000:]
     seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    print(f"{arguments[0]}: {seconds:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB", flush=True)
+    megabytes = max(peak, 1024 * usage.ru_maxrss) / 2**20
+    print(f"{arguments[0]}: {seconds:.1f} s, {cpu:.1f} s of CPU, {megabytes:.0f} MB", flush=True)
 
 
 def multiply(participants: int) -> None:

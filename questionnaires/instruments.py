@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import Field, SerializeAsAny, model_validator
@@ -96,7 +97,7 @@ class Instrument(Schema):
         if self.constructs is not None:
             return self.constructs
         items = tuple(key for key, item in self.items.items() if isinstance(item, Likert))
-        return {name: Construct(items=items, definition=self.definition)} if len(items) > 1 else {}
+        return {name: _construct(items, self.definition)} if len(items) > 1 else {}
 
     def columns(self, name: str) -> list[Column]:
         """The item columns, then the scores."""
@@ -152,3 +153,8 @@ class Instrument(Schema):
             for key, construct in constructs.items()
         }
         return validate(Instrument, {**dict(self), "items": items, "constructs": constructs})
+
+
+@lru_cache(maxsize=1024)  # an export asks for each participant
+def _construct(items: tuple[str, ...], definition: str) -> Construct:
+    return Construct(items=items, definition=definition)

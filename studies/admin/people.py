@@ -72,7 +72,7 @@ def heard(request: HttpRequest, study: Study, code: str, row: int, clip: str) ->
 def _step(record: Record, place: Place) -> dict[str, Any]:
     plan, sent, person = record.plan, record.steps.get(place.position), record.participant
     items = items_of(plan.protocol, place.step)
-    events = [event for event in record.events if event.position == place.position]
+    events = record.events_at.get(place.position, [])
     elapsed = (sent.sent - sent.started if sent else person.last_seen - person.step_started).total_seconds()
     listened = listening.seconds_listened(listening.spans(events), elapsed)
     answers = [
@@ -81,8 +81,8 @@ def _step(record: Record, place: Place) -> dict[str, Any]:
             "track": plan.index.entry(plan.index.rows([answer.track_id])[0]) if answer.track_id else None,
             "answer": _in_words(items.get(answer.item), answer),
         }
-        for answer in record.answers
-        if answer.position == place.position and answer.status != "not_shown"
+        for answer in record.answers_at.get(place.position, ())
+        if answer.status != "not_shown"
     ]
     lists = [
         {

@@ -1,7 +1,6 @@
 """One participant's lists and tracks, and what these add to their trials."""
 
 import json
-from collections import Counter
 from functools import lru_cache
 
 import numpy as np
@@ -104,13 +103,13 @@ class Music:
             for row, played in seconds.items():
                 if played >= listening.seconds_needed(listen, entry(record.plan.index, row).seconds):
                     heard.add(row)
-        kinds = Counter([event.type for event in record.events if event.position in positions])
+        kinds = [event.type for position in positions for event in record.events_at.get(position, ())]
         return {
             "seconds_listened": round(total, 3),
             "heard": heard,
             "tracks_heard": len(heard),
-            "plays": kinds["play"],
-            "skips": kinds["skip"],
+            "plays": kinds.count("play"),
+            "skips": kinds.count("skip"),
             "listening_verified": True,
         }
 
@@ -132,7 +131,7 @@ def _list(stored: TrackList) -> Row:
 
 def _seconds(record: Record, position: int) -> dict[int, float] | None:
     """Seconds played of each track at a step, or None if that could not be logged."""
-    events = [event for event in record.events if event.position == position]
+    events = record.events_at.get(position, [])
     sent = record.steps.get(position)
     if not record.plan.index.has_audio or not (sent.data.get("verified") if sent else events):
         return None

@@ -4,9 +4,9 @@ from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby, islice
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -34,11 +34,19 @@ class Record:
     answers: list[Any]
     events: list[Any]
 
+    @cached_property
+    def answers_at(self) -> dict[int, list[Any]]:
+        return _grouped(self.answers, "position")
+
+    @cached_property
+    def events_at(self) -> dict[int, list[Any]]:
+        return _grouped(self.events, "position")
+
     def answered(self, position: int) -> dict[str, Row]:
         """The values given at a step, by track id (empty for none) and item."""
         values: dict[str, Row] = {}
-        for answer in self.answers:
-            if answer.position == position and answer.status == "answered":
+        for answer in self.answers_at.get(position, ()):
+            if answer.status == "answered":
                 values.setdefault(answer.track_id, {})[answer.item] = answer.value
         return values
 
@@ -86,8 +94,14 @@ def _by_participant(model: Any, found: Iterable[Any]) -> dict[int, list[Any]]:
     if model is not Event:
         columns = sql.parsed(model, kind._fields, list(found))
         found = zip(*(map(moment, own) if name in TIMES else own for name, own in columns.items()), strict=True)
-    rows = map(partial(tuple.__new__, kind), found)
-    return defaultdict(list, {pk: list(own) for pk, own in groupby(rows, itemgetter(0))})
+    return _grouped(map(partial(tuple.__new__, kind), found), "participant_id")
+
+
+def _grouped(rows: Iterable[Any], field: str) -> dict[int, list[Any]]:
+    groups = defaultdict[int, list[Any]](list)
+    for value, run in groupby(rows, attrgetter(field)):
+        groups[value] += run
+    return groups
 
 
 @cache

@@ -58,7 +58,10 @@ def _asked(record: Record, trial: int) -> Row:
 def _answer(record: Record, answer: Any) -> Row:
     value = answer.value
     return {
-        **answer._asdict(),
+        "item": answer.item,
+        "track_id": answer.track_id,
+        "status": answer.status,
+        "time": answer.time,
         "trial": record.plan.timeline[answer.position].trial or None,
         "step": answer.position + 1,
         "position": answer.place,

@@ -1,8 +1,7 @@
 """The values of the columns in `studies.protocol.quality`, from what is stored. Nothing here changes any data."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -40,17 +39,10 @@ def cells(record: "Record", own: Row, trials: Sequence[Row]) -> dict[str, Any]:
     return row
 
 
-def _by_page(rows: Iterable[Any]) -> dict[int, list[Any]]:
-    pages = defaultdict(list)
-    for row in rows:
-        pages[row.position].append(row)
-    return pages
-
-
 def _answer_flags(record: "Record", seconds: Mapping[int, float]) -> dict[str, int]:
     protocol, limits = record.plan.protocol, record.plan.protocol.quality
     failed = fast = straight = 0
-    for position, answers in _by_page(record.answers).items():
+    for position, answers in record.answers_at.items():
         items = items_of(protocol, record.plan.timeline[position].step)
         shown = [(items[each.item], each) for each in answers if each.item in items and each.status != "not_shown"]
         given = [(item, answer) for item, answer in shown if answer.status == "answered"]
@@ -72,10 +64,10 @@ def _longest_run(given: list[tuple[Item, Any]]) -> int:
 
 
 def _event_flags(record: "Record", sent: set[int]) -> dict[str, int]:
-    pages = _by_page(record.events)
+    pages = record.events_at
     return {
         "flag_hidden_tab": sum(_was_hidden(pages.get(page, []), record.plan.protocol.quality) for page in sent),
-        "flag_pasted": sum(event.type == "paste" for event in record.events),
+        "flag_pasted": [event.type for event in record.events].count("paste"),
         "flag_no_script": len(sent - set(pages)),
     }
 

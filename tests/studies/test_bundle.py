@@ -35,7 +35,7 @@ for name in ("participants", "means", "contrasts", "links"):
 def run_notebook(bundle, out):
     environment = {"MPLBACKEND": "agg", "HOME": str(out), "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-I", "-c", RUN_NOTEBOOK, out], cwd=bundle, env=environment, check=True)
-    return lambda name: pd.read_json(out / f"{name}.json", dtype=False, convert_dates=False)
+    return lambda name: pd.read_json(out / f"{name}.json", dtype=False)
 
 
 def run_r(bundle, then):
