@@ -47,6 +47,8 @@ def make_clip(path: Path, seconds: float | None) -> Clip:
     if not lufs > SILENCE_LUFS:
         raise InputError("silent")
     samples = _leveled(samples, lufs)
+    if _mostly_silent(samples):
+        raise InputError("silent for most of its clip")
     mp3 = io.BytesIO()
     soundfile.write(mp3, samples, RATE, format="MP3", bitrate_mode="CONSTANT", compression_level=_COMPRESSION)
     return Clip(mp3.getvalue(), samples, source_seconds, lufs)
@@ -55,6 +57,12 @@ def make_clip(path: Path, seconds: float | None) -> Clip:
 def loudness(samples: Samples) -> float:
     """Integrated loudness in LUFS (ITU-R BS.1770)."""
     return float(pyloudnorm.Meter(RATE).integrated_loudness(samples))
+
+
+def _mostly_silent(samples: Samples) -> bool:
+    """Loudness leaves pauses out, so it cannot tell a jingle that is padded with silence from a song."""
+    seconds = samples[: len(samples) // RATE * RATE].reshape(-1, RATE * 2)
+    return bool(np.median(np.square(seconds).mean(axis=1)) < 10 ** (SILENCE_LUFS / 10))
 
 
 def _excerpt(path: Path, seconds: float | None) -> tuple[Samples, int, float]:

@@ -38,6 +38,7 @@ def test_every_format_gives_a_leveled_clip_without_tags_and_bad_files_give_reaso
     write_tune(tmp_path / "e.opus", 7, format="OGG", subtype="OPUS")
     write_tune(tmp_path / "short.wav", 5, seconds=3)
     write_tune(tmp_path / "silent.wav", 6, volume=0)
+    soundfile.write(tmp_path / "padded.wav", np.pad(np.sin(np.arange(3 * 8000) / 3), (0, 9 * 8000)), 8000)
     (tmp_path / "broken.mp3").write_bytes(b"not audio" * 1000)
 
     result = import_catalog("music", [tmp_path])
@@ -49,6 +50,7 @@ def test_every_format_gives_a_leveled_clip_without_tags_and_bad_files_give_reaso
         "too sh",
         "silent",
     ]
+    assert reasons["padded.wav"] == "silent for most of its clip"
     assert {("Tagged", "Someone"), ("Quiet", "The Band")} <= set(Track.objects.values_list("title", "artist"))
     assert {"timbre", "rhythm", "harmony", "features"} <= set(result["aspects"])
     for track in Track.objects.all():
