@@ -30,6 +30,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not ({"db", "transactional_db", "site"} & {*item.fixturenames} or item.get_closest_marker("django_db")):
             item.add_marker("no_database")
+    # Long tests go first, so that no core idles at the end. One of them imports the real music while the others run.
+    long = [item for item in items if item.get_closest_marker("browser") or item.get_closest_marker("slow")]
+    real = [item for item in long if "real_home" in item.fixturenames]
+    items[:] = dict.fromkeys([*real[:1], *(item for item in long if item not in real), *real, *items])
 
 
 @pytest.fixture(autouse=True)
@@ -84,9 +88,9 @@ def demo_home(build_once):
 
 @pytest.fixture(scope="session")
 def real_home(build_once):
-    """A data folder with the catalog 'music', imported from Debian's game music."""
+    """A data folder with the catalog 'music', imported from Debian's game music. Short clips encode sooner."""
     music = _folder_from("EARWITNESS_TEST_MUSIC", "a folder of real music")
-    return build_once("real_home", lambda home: Site(home, database_url="").run("import_catalog", "music", music))
+    return build_once("real_home", lambda home: Site(home, "").run("import_catalog", "music", music, "--clip", 15))
 
 
 @pytest.fixture

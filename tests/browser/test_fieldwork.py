@@ -49,7 +49,7 @@ MAKE_DUE = (
 
 def test_every_page_around_the_steps(site, new_page, look, tab_to):
     link = site.launch(STUDY)
-    site.serve()
+    site.serve(jobs=False)
 
     def press(page, selector):
         with page.expect_navigation():

@@ -21,7 +21,7 @@ def as_codes(clicked):
 def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size):
     site.borrow_catalog(real_home)
     link = site.launch(DIVERSITY)
-    site.serve()
+    site.serve(jobs=False)
     page, rng = new_page(size), Random(size)
     page.goto(link)
     look(page, "consent")
@@ -89,7 +89,7 @@ def test_from_link_to_finish_on_real_music(site, real_home, new_page, look, size
 def link(site, demo_home):
     site.borrow_catalog(demo_home)
     link = site.launch(PLAYLIST)
-    site.serve()
+    site.serve(jobs=False)
     return link
 
 
@@ -111,7 +111,7 @@ def test_a_crash_a_reload_and_a_second_tab_lose_and_repeat_nothing(site, link, n
     expect(tracks[0].get_by_text("Heard")).to_be_visible()
     answer_all(tracks[0], Random(1))
     page.locator("[data-toggle]").click()
-    site.serve()
+    site.serve(jobs=False)
     page.reload()
     expect(tracks[0].locator(":checked")).to_have_count(2)
     hear(tracks[1])

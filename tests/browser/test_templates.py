@@ -80,7 +80,7 @@ def test_every_template_runs_from_link_to_finish(site, demo_home, new_page, look
     # These shares give the first participant the level with the most to do.
     sources = [re.sub(r"(personalized: )\{\}|(      full:\n)", _favored, source) for source in sources]
     links = site.launch_all(sources)
-    site.serve()
+    site.serve(jobs=False)
     seen = set()
     for source, link in zip(sources, links, strict=True):
         page, slug = new_page("phone"), load_yaml(source)["slug"]
@@ -110,7 +110,7 @@ def _favored(match):
 
 def test_the_first_questionnaire_is_light_even_with_an_empty_cache(site, new_page):
     link = site.launch(QUESTIONS.replace("ask: [calm]", "ask: [demographics, music_expertise]"))
-    site.serve()
+    site.serve(jobs=False)
     page = new_page()
     page.goto(link)
     page.get_by_role("button", name="I agree").click()

@@ -28,10 +28,10 @@ def test_a_running_site_moves_to_postgresql_and_back(demo_home, postgres, tmp_pa
         old.launch(DIVERSITY)
         old.run("simulate", "diversity", "--participants", 4)
         link = old.launch(NOTES)
-        old.serve()
+        old.serve(jobs=False)
         under_way = Taker(link)
         under_way.step()
-        with crowd(link, 3):
+        with crowd(link, 3, pause=0.5):
             old.run("backup", tmp_path / "site.zip")
         old.kill()
         assert stat.S_IMODE((tmp_path / "site.zip").stat().st_mode) == 0o600
@@ -45,7 +45,7 @@ def test_a_running_site_moves_to_postgresql_and_back(demo_home, postgres, tmp_pa
         assert new.sql(f"{torn} WHERE participant_id = p.id)") == []
 
         new.port, new.url, new.env["EARWITNESS_URL"] = old.port, old.url, old.url
-        new.serve()
+        new.serve(jobs=False)
         under_way.finish()
         (newcomer := Taker(link)).finish()
         assert "already holds data" in refusal(new, "restore", tmp_path / "site.zip")

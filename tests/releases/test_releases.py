@@ -13,6 +13,7 @@ from tests.support.site import read_table
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_its_backup_and_bundle_open(site, release, tmp_path):
     shutil.unpack_archive(release / "bundle.zip", then := tmp_path / "then")
@@ -24,7 +25,7 @@ def test_its_backup_and_bundle_open(site, release, tmp_path):
         stored = read_table(then, name)
         assert_frame_equal(read_table(now, name)[stored.columns], stored, atol=1e-5)
 
-    site.serve()
+    site.serve(jobs=False)
     page = httpx.get(site.url + (release / "under-way.txt").read_text().strip(), follow_redirects=True)
     assert "Your playlist" in page.text
     assert site.run("simulate", "playlist", "--participants", 1)["finished"] == 1

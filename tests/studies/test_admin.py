@@ -46,6 +46,7 @@ def run_jobs():
         jobs.run(job.pk)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", TEMPLATES, ids=lambda path: path.stem)
 def test_saving_every_form_unchanged_leaves_a_study_as_it_was(music, admin_client, path):
     study = launch(template(path))

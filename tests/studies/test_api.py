@@ -80,8 +80,7 @@ def test_the_api_keeps_to_its_schema_whatever_is_sent(site):
     site.launch(QUESTIONS)
     site.run("admin_link")
     token = site.run("api_token", "admin")["token"]
-    site.env["CELERY_BROKER_URL"] = "memory://"  # so that nothing works off the exports
-    site.serve()
+    site.serve(jobs=False)
     (site.home.parent / "schemathesis.toml").write_text('[parameters]\n"path.slug" = "questions"\n')
     options = ["--header", f"Authorization: Token {token}", "--max-examples=15", "--seed=1", "--checks=all"]
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/schema/", *options]

@@ -17,6 +17,7 @@ def test_bots_take_each_template_to_its_end(music, path, tmp_path):
     assert_ready_for_analysis(study.source, tmp_path, people=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["diversity", "serendipity", "questionnaire-only"])
 def test_the_designs_example_files_run_unchanged(music, third_party, name, tmp_path):
     study = launch((third_party / "examples" / f"{name}.yaml").read_text())

@@ -96,11 +96,11 @@ class Crowd:
 
 
 @contextmanager
-def crowd(link, size=6):
+def crowd(link, size=6, pause=0.05):
     found, over = Crowd(), Event()
 
     def take_part():
-        while not over.wait(0.05):
+        while not over.wait(pause):
             found.people.append(person := Taker(link, found.count_failure))
             person.finish()
 

@@ -95,11 +95,16 @@ class Site:
         return index_name
 
     def borrow_catalog(self, other_home):
-        """Get the catalog 'music' without importing its audio again."""
+        """Get the catalog 'music' without importing its audio again. This must come first."""
         index_name = Site(other_home, "").lend_catalog(self.home)
-        self.python(f"Catalog.objects.create(name='music', index_name='{index_name}')")
+        if self.env["DATABASE_URL"]:
+            self.python(f"Catalog.objects.create(name='music', index_name='{index_name}')")
+        else:
+            Site(other_home, "").sql(f"VACUUM INTO '{self.home / 'earwitness.sqlite3'}'")
 
-    def serve(self, command="serve", workers=1):
+    def serve(self, command="serve", workers=1, jobs=True):
+        if not jobs:
+            self.env["CELERY_BROKER_URL"] = "memory://"  # so no worker is started
         options = ["--bind", f"127.0.0.1:{self.port}", *(["--workers", str(workers)] if workers else [])]
         self.start([*self.command, command, *options], self.home.parent)
 
