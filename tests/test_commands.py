@@ -29,7 +29,8 @@ def test_the_readmes_commands_lead_from_real_music_to_the_link(real_home, tmp_pa
     script = script.replace("import_catalog", "import_catalog --clip 15")
     subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=site.env, check=True)
 
-    assert site.sql("SELECT COUNT(*) FROM recommender_track") == [(92,)]
+    # Of the 96 files of 10 s or more, 3 are silent in the middle and 2 are effects that fade into silence.
+    assert site.sql("SELECT COUNT(*) FROM recommender_track") == [(91,)]
     bundle = tmp_path / "bundle"
     levels = read_table(bundle, "trials").groupby("diversification")["measured_diversity"]
     means, spreads = levels.mean(), levels.std()
