@@ -7,7 +7,6 @@ come from models, never from users, and conditions are equalities.
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -22,19 +21,7 @@ M = TypeVar("M", bound=models.Model)
 
 
 def insert(model: Model, names: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = "") -> None:
-    """In `clause`, the table is called `kept`."""
-    connection, rest = connections[DEFAULT_DB_ALIAS], iter(rows)
-    start, marks = (
-        f"INSERT INTO {_table(model)} AS kept ({_listed(names)}) VALUES",
-        f"({','.join(['%s'] * len(names))})",
-    )
-    while part := list(islice(rest, MAX_PARAMETERS // len(names))):
-        values = list(chain.from_iterable(part))
-        for place, name in enumerate(names):
-            if name in _special(model):
-                values[place :: len(names)] = _stored(model, name, values[place :: len(names)])
-        with connection.cursor() as cursor:
-            cursor.execute(f"{start} {','.join([marks] * len(part))} {clause}", values)
+    _insert(model, names, [dict(zip(names, row, strict=True)) for row in rows], clause)
 
 
 def upsert(
@@ -47,7 +34,7 @@ def upsert(
     names = list(rows[0]) if rows else ["id"]
     changes = (f'"{name}" = ' + update.get(name, f'excluded."{name}"') for name in names if name not in unique)
     clause = f"ON CONFLICT ({_listed(unique)}) DO UPDATE SET {', '.join(changes)}"
-    insert(model, names, ([row[name] for name in names] for row in rows), clause)
+    _insert(model, names, rows, clause)
 
 
 def update(model: Model, where: Mapping[str, Any], **values: Any) -> int:
@@ -109,6 +96,23 @@ def by_key(rows: models.QuerySet[Any], key: str, names: Sequence[str]) -> dict[A
     """Rows as dictionaries, under their value of `key`, which is among the `names`."""
     found = (dict(zip(names, each, strict=True)) for each in zip(*columns(rows, names).values(), strict=True))
     return {row[key]: row for row in found}
+
+
+def _insert(model: Model, names: Sequence[str], rows: Sequence[Mapping[str, Any]], clause: str) -> None:
+    """PostgreSQL gets the rows as one JSON document, which it reads much faster than a long list of values."""
+    connection, size = connections[DEFAULT_DB_ALIAS], MAX_PARAMETERS // len(names)
+    for part in (rows[start : start + size] for start in range(0, len(rows), size)):
+        if connection.vendor == "postgresql":
+            source = f"SELECT {_listed(names)} FROM json_populate_recordset(NULL::{_table(model)}, %s)"
+            values: list[Any] = [to_json(part).decode()]
+        else:
+            source = "VALUES " + ",".join([f"({','.join(['%s'] * len(names))})"] * len(part))
+            values = [row[name] for row in part for name in names]
+            for place, name in enumerate(names):
+                if name in _special(model):
+                    values[place :: len(names)] = _stored(model, name, values[place :: len(names)])
+        with connection.cursor() as cursor:
+            cursor.execute(f"INSERT INTO {_table(model)} AS kept ({_listed(names)}) {source} {clause}", values)
 
 
 def _stored(model: Model, name: str, given: list[Any]) -> list[Any]:
