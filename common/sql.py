@@ -7,6 +7,7 @@ come from models, never from users, and conditions are equalities.
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -21,7 +22,13 @@ M = TypeVar("M", bound=models.Model)
 
 
 def insert(model: Model, names: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = "") -> None:
-    _insert(model, names, [dict(zip(names, row, strict=True)) for row in rows], clause)
+    """In `clause`, the table is called `kept`."""
+    connection, rest = connections[DEFAULT_DB_ALIAS], iter(rows)
+    encode = _as_document if connection.vendor == "postgresql" else _as_values
+    while part := list(islice(rest, MAX_PARAMETERS // len(names))):
+        source, values = encode(model, names, part)
+        with connection.cursor() as cursor:
+            cursor.execute(f"INSERT INTO {_table(model)} AS kept ({_listed(names)}) {source} {clause}", values)
 
 
 def upsert(
@@ -34,7 +41,7 @@ def upsert(
     names = list(rows[0]) if rows else ["id"]
     changes = (f'"{name}" = ' + update.get(name, f'excluded."{name}"') for name in names if name not in unique)
     clause = f"ON CONFLICT ({_listed(unique)}) DO UPDATE SET {', '.join(changes)}"
-    _insert(model, names, rows, clause)
+    insert(model, names, ([row[name] for name in names] for row in rows), clause)
 
 
 def update(model: Model, where: Mapping[str, Any], **values: Any) -> int:
@@ -98,21 +105,18 @@ def by_key(rows: models.QuerySet[Any], key: str, names: Sequence[str]) -> dict[A
     return {row[key]: row for row in found}
 
 
-def _insert(model: Model, names: Sequence[str], rows: Sequence[Mapping[str, Any]], clause: str) -> None:
-    """PostgreSQL gets the rows as one JSON document, which it reads much faster than a long list of values."""
-    connection, size = connections[DEFAULT_DB_ALIAS], MAX_PARAMETERS // len(names)
-    for part in (rows[start : start + size] for start in range(0, len(rows), size)):
-        if connection.vendor == "postgresql":
-            source = f"SELECT {_listed(names)} FROM json_populate_recordset(NULL::{_table(model)}, %s)"
-            values: list[Any] = [to_json(part).decode()]
-        else:
-            source = "VALUES " + ",".join([f"({','.join(['%s'] * len(names))})"] * len(part))
-            values = [row[name] for row in part for name in names]
-            for place, name in enumerate(names):
-                if name in _special(model):
-                    values[place :: len(names)] = _stored(model, name, values[place :: len(names)])
-        with connection.cursor() as cursor:
-            cursor.execute(f"INSERT INTO {_table(model)} AS kept ({_listed(names)}) {source} {clause}", values)
+def _as_document(model: Model, names: Sequence[str], rows: list[Sequence[Any]]) -> tuple[str, list[Any]]:
+    """PostgreSQL reads one JSON document much faster than a long list of values."""
+    document = to_json([dict(zip(names, row, strict=True)) for row in rows]).decode()
+    return f"SELECT {_listed(names)} FROM json_populate_recordset(NULL::{_table(model)}, %s)", [document]
+
+
+def _as_values(model: Model, names: Sequence[str], rows: list[Sequence[Any]]) -> tuple[str, list[Any]]:
+    values, marks = list(chain.from_iterable(rows)), f"({','.join(['%s'] * len(names))})"
+    for place, name in enumerate(names):
+        if name in _special(model):
+            values[place :: len(names)] = _stored(model, name, values[place :: len(names)])
+    return f"VALUES {','.join([marks] * len(rows))}", values
 
 
 def _stored(model: Model, name: str, given: list[Any]) -> list[Any]:
