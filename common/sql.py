@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
+from operator import is_
 from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -16,32 +17,21 @@ from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
 
 MAX_PARAMETERS = 30_000
+MANY = 100
+"""Fewer rows than this are not worth any effort to store them faster."""
 SKIP_REPEATS = "ON CONFLICT DO NOTHING"
 Model = type[models.Model]
+Columns = Mapping[str, Sequence[Any]]
 M = TypeVar("M", bound=models.Model)
 
 
 def insert(model: Model, names: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = "") -> None:
     """In `clause`, the table is called `kept`."""
-    connection, rest = connections[DEFAULT_DB_ALIAS], iter(rows)
-    encode = _as_document if connection.vendor == "postgresql" else _as_values
+    rest = iter(rows)
     while part := list(islice(rest, MAX_PARAMETERS // len(names))):
-        source, values = encode(model, names, part)
-        with connection.cursor() as cursor:
-            cursor.execute(f"INSERT INTO {_table(model)} AS kept ({_listed(names)}) {source} {clause}", values)
-
-
-def upsert(
-    model: Model, rows: Sequence[Mapping[str, Any]], unique: Sequence[str], update: Mapping[str, str] = {}
-) -> None:
-    """Insert rows in place of those that agree in the `unique` columns.
-
-    `update` has SQL for columns that are not simply replaced, in which the rows are `kept` and `excluded`.
-    """
-    names = list(rows[0]) if rows else ["id"]
-    changes = (f'"{name}" = ' + update.get(name, f'excluded."{name}"') for name in names if name not in unique)
-    clause = f"ON CONFLICT ({_listed(unique)}) DO UPDATE SET {', '.join(changes)}"
-    insert(model, names, ([row[name] for name in names] for row in rows), clause)
+        source, values = _given(model, names, part)
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.execute(f"INSERT INTO {_table(model)} AS kept ({listed(names)}) {source} {clause}", values)
 
 
 def update(model: Model, where: Mapping[str, Any], **values: Any) -> int:
@@ -58,7 +48,7 @@ def values(model: Model, names: Sequence[str], lock: bool = False, **where: Any)
     connection = connections[DEFAULT_DB_ALIAS]
     locking = " FOR NO KEY UPDATE" if lock and connection.features.has_select_for_no_key_update else ""
     with connection.cursor() as cursor:
-        statement = f"SELECT {_listed(names)} FROM {_table(model)} WHERE {_equal(where, ' AND ')}{locking}"
+        statement = f"SELECT {listed(names)} FROM {_table(model)} WHERE {_equal(where, ' AND ')}{locking}"
         cursor.execute(statement, list(where.values()))
         rows = cursor.fetchall()
     for place, name in enumerate(names):
@@ -99,27 +89,63 @@ def parsed(model: Model, names: Sequence[str], found: list[Any]) -> dict[str, Se
     }
 
 
-def by_key(rows: models.QuerySet[Any], key: str, names: Sequence[str]) -> dict[Any, dict[str, Any]]:
-    """Rows as dictionaries, under their value of `key`, which is among the `names`."""
-    found = (dict(zip(names, each, strict=True)) for each in zip(*columns(rows, names).values(), strict=True))
-    return {row[key]: row for row in found}
+def by_key(model: Model, names: Sequence[str], key: str, wanted: Iterable[Any], **where: Any) -> dict[Any, Any]:
+    """The rows with a `wanted` value of `key`, as dictionaries under that value. With `where`, the key is unique.
+
+    Each is looked up by itself. Given `IN` or a join, PostgreSQL would read all that an import has stored so far,
+    for each batch, because its statistics do not know of those rows yet.
+    """
+    if not (keys := list(zip(wanted))):
+        return {}
+    source, given = _given(model, [key], keys)
+    one = f'SELECT id FROM {_table(model)} WHERE "{key}" = wanted.value AND {_equal(where, " AND ")}'
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"WITH wanted (value) AS ({source}) SELECT ({one}) FROM wanted", [*given, *where.values()])
+        ids = [pk for (pk,) in cursor.fetchall() if pk is not None]
+    found = columns(model._base_manager.filter(pk__in=ids), list({key, *names}))
+    rows = zip(*map(found.__getitem__, names), strict=True)
+    return {value: dict(zip(names, row, strict=True)) for value, row in zip(found[key], rows, strict=True)}
 
 
-def _as_document(model: Model, names: Sequence[str], rows: list[Sequence[Any]]) -> tuple[str, list[Any]]:
-    """PostgreSQL reads one JSON document much faster than a long list of values."""
-    document = to_json([dict(zip(names, row, strict=True)) for row in rows]).decode()
-    return f"SELECT {_listed(names)} FROM json_populate_recordset(NULL::{_table(model)}, %s)", [document]
+def _given(model: Model, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> tuple[str, list[Any]]:
+    """A query that gives these rows, and its parameters. What many rows all share, such as a default, is sent once."""
+    encode = _as_arrays if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else _as_values
+    varied = dict(zip(names, zip(*rows, strict=True), strict=True))
+    candidates = names[:-1] if len(rows) > MANY else ()
+    shared = {name: varied.pop(name)[:1] for name in candidates if all(map(is_, varied[name], varied[name][1:]))}
+    if not shared:
+        return encode(model, varied)
+    (one, once), (many, each) = encode(model, shared), encode(model, varied)
+    parts = f"one ({listed(shared)}) AS ({one}), many ({listed(varied)}) AS ({many})"
+    # SQLite needs the WHERE to tell a following ON CONFLICT from the ON of a join.
+    return f"WITH {parts} SELECT {listed(names)} FROM one, many WHERE true", once + each
 
 
-def _as_values(model: Model, names: Sequence[str], rows: list[Sequence[Any]]) -> tuple[str, list[Any]]:
-    values, marks = list(chain.from_iterable(rows)), f"({','.join(['%s'] * len(names))})"
-    for place, name in enumerate(names):
-        if name in _special(model):
-            values[place :: len(names)] = _stored(model, name, values[place :: len(names)])
-    return f"VALUES {','.join([marks] * len(rows))}", values
+def _as_arrays(model: Model, given: Columns) -> tuple[str, list[Any]]:
+    """PostgreSQL reads a JSON array for each column several times as fast as a long list of values."""
+    return _from_arrays(model, tuple(given)), [to_json(column).decode() for column in given.values()]
 
 
-def _stored(model: Model, name: str, given: list[Any]) -> list[Any]:
+@cache
+def _from_arrays(model: Model, names: Sequence[str]) -> str:
+    # Types go without their lengths, since a cast would cut off text that the column should refuse.
+    types = {each.column: str(each.db_type(connections[DEFAULT_DB_ALIAS])).split("(")[0] for each in model._meta.fields}
+    cells = (
+        f"""NULLIF("{name}", 'null')""" if types[name] == "jsonb" else f'"{name}"::{types[name]}' for name in names
+    )
+    arrays = (
+        "jsonb_array_elements(%s)" if types[name] == "jsonb" else "json_array_elements_text(%s)" for name in names
+    )
+    return f"SELECT {','.join(cells)} FROM ROWS FROM ({','.join(arrays)}) AS given ({listed(names)})"
+
+
+def _as_values(model: Model, given: Columns) -> tuple[str, list[Any]]:
+    stored = [_stored(model, name, column) if name in _special(model) else column for name, column in given.items()]
+    marks = f"({','.join(['%s'] * len(stored))})"
+    return f"VALUES {','.join([marks] * len(stored[0]))}", list(chain.from_iterable(zip(*stored, strict=True)))
+
+
+def _stored(model: Model, name: str, given: Sequence[Any]) -> list[Any]:
     field = _special(model)[name]
     if isinstance(field, models.JSONField):
         return [None if value is None else to_json(value).decode() for value in given]
@@ -149,7 +175,7 @@ def _table(model: Model) -> str:
     return f'"{model._meta.db_table}"'
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     return ",".join(f'"{name}"' for name in names)
 
 

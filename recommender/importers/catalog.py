@@ -14,6 +14,7 @@ from django.contrib.auth.models import User
 from common.bulk import seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
+from common.upserts import on_two_connections
 from recommender import indexing
 from recommender.importers import audio_folder, columns, track_table, tracks
 from recommender.importers.audio_files import AudioFiles, find_audio
@@ -116,6 +117,7 @@ def _import(
         _store(catalog, adding, summary, create=False)
 
 
+@on_two_connections()
 def _store(catalog: Catalog, tables: Iterable[Iterator[list[Record]]], summary: Summary, create: bool) -> None:
     for batches in tables:
         for batch in batches:

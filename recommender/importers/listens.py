@@ -1,21 +1,22 @@
 """`import_listens`: who listened to what, and who they are."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Count, Sum
 
 from common import sql
 from common.bulk import seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
+from common.upserts import on_two_connections, upsert
 from recommender import indexing
 from recommender.engine import names
 from recommender.importers import columns
@@ -26,7 +27,14 @@ from recommender.models import Catalog, Listen, Listener
 
 Matched = tuple[tuple[str, str, dict[str, float]], int, float, float, float | None]
 """The person, the track's key in the database, and the time, count and rating. Plain tuples spool fastest."""
+Known = dict[str, dict[str, Any]]
+"""Listeners as they are stored, by name, to save looking them up for each batch."""
+MOST_KNOWN = 50_000
+BATCH = 10_000
+"""Listens fall all over their index, and each batch writes anew every page that it touches."""
 
+_PERSON = ("catalog_id", "name", "country", "numbers")
+_UNIQUE = ("listener_id", "track_id", "time")
 _SAME_ORIGIN = "CASE WHEN kept.origin = excluded.origin THEN kept.{0} ELSE 0 END + excluded.{0}"
 _UPDATE = {
     "count": _SAME_ORIGIN.format('"count"'),
@@ -46,22 +54,15 @@ def import_listens(
         listens, people = [], []
         for source in sources:
             if source.table.layout is columns.LISTENS:
-                listens.append(spool(_matched(source, catalog, tracks), file, source.table.name, progress))
+                listens.append(spool(_matched(source, catalog, tracks), file, source.table.name, progress, BATCH))
             else:
                 people.append(spool(read_listeners(source), file, source.table.name, progress))
         del tracks
         if sum(summary.rows.values()) == summary.skipped_count + summary.unmatched:
             raise InputError(_why_none(catalog, summary))
 
-        # Counts without times add up over the files of one import. A dated listen in two files is one listen.
-        undated, before, stored = secrets.randbits(62), _totals(catalog)["listens"], 0
-        for dated, batches in enumerate(listens, start=undated + 1):
-            for batch in batches:
-                _store_listens(catalog, batch, undated, dated)
-                stored += len(batch)
-        for described in people:
-            for persons in described:
-                _store_people(catalog, persons)
+        before = _totals(catalog)["listens"]
+        stored = _store(catalog, listens, people)
         totals = _totals(catalog)
         if replaced := before + stored - totals["listens"]:
             summary.note("Listens with the listener, track and time of earlier ones replaced those", count=replaced)
@@ -101,9 +102,22 @@ def _totals(catalog: Catalog) -> dict[str, int]:
     return {**totals, "described_listeners": catalog.listeners.exclude(country="", numbers={}).count()}
 
 
-@transaction.atomic
-def _store_listens(catalog: Catalog, batch: list[Matched], undated: int, dated: int) -> None:
-    listeners = _store_people(catalog, (person for person, *_ in batch))
+@on_two_connections()
+def _store(catalog: Catalog, listens: list[Iterator[list[Matched]]], people: list[Iterator[list[Person]]]) -> int:
+    """Counts without times add up over the files of one import. A dated listen in two files is one listen."""
+    known: Known = {}
+    undated, stored = secrets.randbits(62), 0
+    for dated, batches in enumerate(listens, start=undated + 1):
+        for batch in batches:
+            _store_listens(catalog, batch, known, undated, dated)
+            stored += len(batch)
+    for persons in chain.from_iterable(people):
+        _store_people(catalog, persons, known)
+    return stored
+
+
+def _store_listens(catalog: Catalog, batch: list[Matched], known: Known, undated: int, dated: int) -> None:
+    _store_people(catalog, [listen[0] for listen in batch], known)
     listens: dict[tuple[str, int, float], dict[str, Any]] = {}
     for (name, _, _), track, time, count, rating in batch:
         if listen := listens.get((name, track, time)):
@@ -112,7 +126,7 @@ def _store_listens(catalog: Catalog, batch: list[Matched], undated: int, dated: 
             listen["rating"] = listen["rating"] if rating is None else rating
         else:
             listens[name, track, time] = {
-                "listener_id": listeners[name],
+                "listener_id": known[name]["id"],
                 "track_id": track,
                 "time": time,
                 "count": count,
@@ -120,25 +134,23 @@ def _store_listens(catalog: Catalog, batch: list[Matched], undated: int, dated: 
                 "rows": 1,
                 "origin": dated if time else undated,
             }
-    sql.upsert(Listen, list(listens.values()), ["listener_id", "track_id", "time"], _UPDATE)
+    upsert(Listen, (*_UNIQUE, *_UPDATE, "origin"), listens.values(), _UNIQUE, _UPDATE)
 
 
-def _store_people(catalog: Catalog, people: Iterable[Person | tuple[str, str, dict[str, float]]]) -> dict[str, int]:
-    """Add what is new about each, and return their keys in the database."""
-    people = list(people)
-    named = catalog.listeners.filter(name__in={name for name, _, _ in people})
-    known = sql.by_key(named, "name", ["name", "country", "numbers", "id"])
-    keys = {name: row.pop("id") for name, row in known.items()}
+def _store_people(catalog: Catalog, people: Sequence[tuple[str, str, dict[str, float]]], known: Known) -> None:
+    """Add what is new about each. Afterwards they are all `known`."""
+    if len(known) > MOST_KNOWN:
+        known.clear()
+    find = partial(sql.by_key, Listener, ("id", *_PERSON), "name", catalog_id=catalog.pk)
+    known |= find({name for name, _, _ in people if name not in known})
     changed = {}
     for name, country, numbers in people:
         old = known.get(name)
         if old is None or (country and country != old["country"]) or not numbers.items() <= old["numbers"].items():
-            old = old or {"country": "", "numbers": {}}
-            known[name] = changed[name] = {
-                "catalog_id": catalog.pk,
-                "name": name,
+            old = old or {"catalog_id": catalog.pk, "name": name, "country": "", "numbers": {}}
+            known[name] = changed[name] = old | {
                 "country": country or old["country"],
                 "numbers": old["numbers"] | numbers,
             }
-    sql.upsert(Listener, list(changed.values()), ["catalog_id", "name"])
-    return keys | dict(catalog.listeners.filter(name__in=changed.keys() - keys.keys()).values_list("name", "pk"))
+    upsert(Listener, _PERSON, changed.values(), ["catalog_id", "name"])
+    known |= find(name for name, person in changed.items() if "id" not in person)

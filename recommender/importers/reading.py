@@ -150,16 +150,18 @@ def distinct(paths: Iterable[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
-def spool(records: Iterable[T], file: IO[bytes], name: str, progress: Progress = silent) -> Iterator[list[T]]:
+def spool(
+    records: Iterable[T], file: IO[bytes], name: str, progress: Progress = silent, size: int = BATCH
+) -> Iterator[list[T]]:
     """Read all `records` now, into a temporary file, and give them back in batches later.
 
     So a fault on the last line is found before anything is stored, and memory stays flat.
     """
     records, sizes, start = iter(records), [], file.seek(0, 2)
-    while batch := list(islice(records, BATCH)):
+    while batch := list(islice(records, size)):
         pickle.dump(batch, file)
         sizes.append(len(batch))
-        progress(f"Reading {name}", BATCH * (len(sizes) - 1) + len(batch), None)
+        progress(f"Reading {name}", size * (len(sizes) - 1) + len(batch), None)
     return _unspool(file, start, sizes, partial(progress, f"Storing {name}"))
 
 

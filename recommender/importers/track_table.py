@@ -53,6 +53,7 @@ def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Reco
     read_popularity, read_ms = source.reader("popularity"), source.reader("duration_ms", whole=True)
     read_seconds, read_position = source.reader("duration", seconds_reader), source.reader("position", whole=True)
     read_country = country_reader(source.values("country"), note)
+    texts = [name for name in ("title", "artist", "album", "license", "credit", "audio") if name in table.fields]
     width = len(table.header)
     ragged = table.fields.get("tags") == width - 1  # MTG-Jamendo gives each further tag a cell
     if numbered := is_numbered(source):
@@ -62,7 +63,7 @@ def read_tracks(source: Source, genre_names: Mapping[str, str]) -> Iterator[Reco
     def track(row: dict[str, str], cells: list[str], number: int) -> Record:
         if width > 1 and not any(cells[1:]):
             raise BadCell("only its first cell is filled, as in a comment")
-        record: Record = {name: row[name] for name in ("title", "artist", "album", "license", "credit", "audio")}
+        record: Record = {name: row[name] for name in texts}
         if numbered:
             record["track_id"], record["numbered"] = str(source.options.first_id + number), True
             note(f"Tracks are numbered by their row in {table.name}, from {source.options.first_id} (--first-id)")

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import transaction
-
 from common import sql
 from common.errors import InputError
+from common.upserts import upsert
 from recommender.importers.summary import Summary
 from recommender.importers.track_table import Record
 from recommender.models import Catalog, Playlist, Track
@@ -17,46 +16,44 @@ MAPPINGS = ("playlists", "features", "attributes", "vectors")
 _COLUMNS = ("catalog_id", "track_id", "year", *TEXTS, *LISTS, *MAPPINGS, "clip", "clip_seconds", "source")
 _NEW: dict[str, Any] = dict.fromkeys(_COLUMNS, "") | {"year": None, "clip_seconds": 0, "source": {}}
 _NEW |= {name: [] for name in LISTS} | {name: {} for name in MAPPINGS}
+_KEEP_TITLE = {"title": "COALESCE(NULLIF(excluded.title, ''), kept.title)"}
 
 
-@transaction.atomic
 def store_tracks(catalog: Catalog, batch: list[Record], summary: Summary, create: bool) -> None:
     """Unless it may `create` them, records of tracks that the catalog lacks count as unmatched."""
-    tracks = sql.by_key(catalog.tracks.filter(track_id__in={each["track_id"] for each in batch}), "track_id", _COLUMNS)
+    tracks = sql.by_key(Track, _COLUMNS, "track_id", {each["track_id"] for each in batch}, catalog_id=catalog.pk)
+    new = _NEW | {"catalog_id": catalog.pk}
     playlists: dict[str, str] = {}
     for record in batch:
         track_id = record["track_id"]
-        if (track := tracks.get(track_id)) is None:
-            if not create:
-                summary.miss(track_id)
-                continue
-            track = tracks[track_id] = _NEW | {"catalog_id": catalog.pk}
-        for name, value in record.items():
-            if name in MAPPINGS:
-                track[name] = track[name] | value
-            elif name in LISTS:
-                track[name] = sorted({*track[name], *value})
-            elif name in track:
-                track[name] = value
+        if track := tracks.get(track_id):
+            track |= {name: _joined(track.get(name), value) for name, value in record.items()}
+        elif create:
+            track = tracks[track_id] = new | record
+        else:
+            summary.miss(track_id)
+            continue
         for name, value in record.get("fallback", {}).items():
             track[name] = track[name] or value
         if "playlist" in record:
             key, title = record["playlist"]
             playlists[key] = title or playlists.get(key, "")
-    sql.upsert(Track, list(tracks.values()), ["catalog_id", "track_id"])
-    sql.upsert(
-        Playlist,
-        [{"catalog_id": catalog.pk, "key": key, "title": title} for key, title in playlists.items()],
-        ["catalog_id", "key"],
-        {"title": "COALESCE(NULLIF(excluded.title, ''), kept.title)"},
-    )
+    lists = [{"catalog_id": catalog.pk, "key": key, "title": title} for key, title in playlists.items()]
+    upsert(Playlist, ["catalog_id", "key", "title"], lists, ["catalog_id", "key"], _KEEP_TITLE)
+    upsert(Track, _COLUMNS, tracks.values(), ["catalog_id", "track_id"])  # last, since tracks name their playlists
+
+
+def _joined(old: Any, new: Any) -> Any:
+    if isinstance(old, dict):
+        return old | new
+    return sorted({*old, *new}) if isinstance(old, list) else new
 
 
 def refuse_renumbering(catalog: Catalog, batch: Iterable[Record], table: str) -> None:
     """Row numbers are ids only within one file. Another file's would hand its tracks the listens of others."""
     titles = {record["track_id"]: record["title"] for record in batch if "numbered" in record and "title" in record}
-    for track_id, title in catalog.tracks.filter(track_id__in=titles).values_list("track_id", "title"):
-        if title and title != titles[track_id]:
+    for track_id, track in sql.by_key(Track, ["title"], "track_id", titles, catalog_id=catalog.pk).items():
+        if (title := track["title"]) and title != titles[track_id]:
             raise InputError(
                 f"{table} has no ids, and its row number {track_id} is already the id of '{title}'. "
                 "Add a column of ids, or let the numbers start higher with --first-id."

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from common import sql
-from recommender.models import Catalog, Track
+from common.upserts import upsert
+from recommender.models import Catalog, Listener, Track
 from studies.models import Answer
 from tests.support.people import QUESTIONS, launch
 
@@ -24,7 +25,7 @@ def test_texts_numbers_and_documents_stay_what_they_are_across_statements():
         for number, text in enumerate(TEXTS * 250)
     ]
     assert len(rows) * len(blank) > sql.MAX_PARAMETERS
-    sql.upsert(Track, rows, ["catalog_id", "track_id"])
+    upsert(Track, list(blank), rows, ["catalog_id", "track_id"])
     assert list(Track.objects.order_by("pk").values(*blank)) == rows
 
 
@@ -39,3 +40,11 @@ def test_an_answer_keeps_its_type_and_its_time():
     stored = Answer.objects.order_by("position")
     assert [repr(each.value) for each in stored] == [repr(value) for value in values]
     assert {each.time for each in stored} == {datetime(2027, 1, 1, 22, 30, 5, 123456, UTC)}
+
+
+def test_values_that_are_equal_but_not_alike_are_not_sent_as_one():
+    catalog = Catalog.objects.create(name="alike")
+    numbers = [{"a": 1}] * sql.MANY + [{"a": True}]
+    rows = [(catalog.pk, each, "", str(place)) for place, each in enumerate(numbers)]
+    sql.insert(Listener, ["catalog_id", "numbers", "country", "name"], rows)
+    assert repr(list(Listener.objects.order_by("pk").values_list("numbers", flat=True))) == repr(numbers)
