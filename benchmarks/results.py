@@ -61,8 +61,9 @@ def multiply(participants: int) -> None:
         Event.objects.bulk_create(
             Event(
                 **fields
-                | {"id": None, "page_load": "padding", "number": n, "type": "progress", "media_time": n / 7}
+                | {"id": None, "page_load": "padding", "number": n, "type": "progress", "played": 0.143}
                 | {
+                    "media_time": round(n / 7, 3),
                     "client_time": fields["client_time"] + n / 7,
                     "server_time": fields["server_time"] + timedelta(seconds=n // 10),
                 }

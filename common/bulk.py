@@ -8,10 +8,12 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
+
+from django.db import connection
 
 ALONE = 3
 """So many items are done before a second process is worth starting."""
@@ -36,14 +38,19 @@ def seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+def second_core(worthwhile: bool = True) -> Executor:
+    """A forked process, whose work must not use the database. Outside Linux forking is unsafe, so it is a thread."""
+    if worthwhile and sys.platform == "linux":
+        return ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _start_helper)
+    return ThreadPoolExecutor(1)
+
+
 def on_two_cores(work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
-    """`map`, with a forked process taking each item that it has time for. `work` must not use the database."""
+    """`map`, with the second core taking each item that it has time for."""
     rest = iter(items)
-    yield from map(work, islice(rest, ALONE if sys.platform == "linux" else None))  # elsewhere, forking is unsafe
-    if sys.platform != "linux":
-        return
+    yield from map(work, islice(rest, ALONE))
     results: deque[Future[T]] = deque()
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _end_with_parent) as pool:
+    with second_core() as pool:
         for item in rest:
             if sum(not each.done() for each in results) < 3:
                 results.append(pool.submit(work, item))
@@ -55,9 +62,15 @@ def on_two_cores(work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
         yield from (each.result() for each in results)
 
 
-def _end_with_parent() -> None:
+def _start_helper() -> None:
+    """It ends with its parent. It has the parent's connection too, on which two would garble each other's rows."""
+
+    def refuse(*_: Any) -> None:
+        raise RuntimeError("A forked helper must not use the database.")
+
     def wait(parent: Any) -> None:
         parent.join()
         os._exit(1)
 
+    connection.execute_wrappers.append(refuse)
     threading.Thread(target=wait, args=[multiprocessing.parent_process()], daemon=True).start()

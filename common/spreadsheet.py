@@ -1,11 +1,9 @@
 """Writing CSV in which text stays text when a spreadsheet opens it."""
 
-import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
-from typing import Any, TextIO
+from typing import Any
 
 _RISKY = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠", "'")
 
@@ -18,8 +16,8 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and text.startswith(_RISKY, 1) else text
 
 
-@lru_cache(maxsize=4096)  # so equal values, such as 1, 1.0 and True, must be written alike
 def cell(value: Any) -> str:
+    """Equal values, such as 1, 1.0 and True, are written alike."""
     if isinstance(value, str):
         return '"' + guard(value).replace('"', '""') + '"' if value else ""
     if isinstance(value, float):
@@ -31,14 +29,17 @@ def cell(value: Any) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def write_rows(file: TextIO, rows: Iterable[Iterable[Any]]) -> None:
+def csv_lines(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> str:
     """Text is quoted, so that a ';' in it opens no new cell. A missing value is not, since R refuses ""
     as a number. Before Python 3.12 the csv module cannot do both."""
-    file.writelines(",".join(map(cell, row)) + "\n" for row in rows)
+    by_column = (_cells([row.get(name) for row in rows]) for name in columns)
+    return "\n".join([*map(",".join, zip(*by_column, strict=True)), ""])
 
 
-def csv_text(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
+def _cells(values: list[Any]) -> Iterable[str]:
+    return map({value: cell(value) for value in set(values)}.__getitem__, values)
+
+
+def csv_text(rows: Iterable[Mapping[Any, Any]], columns: Sequence[str]) -> str:
     """With a header. The columns' names are ours, and need no quotes."""
-    text = io.StringIO()
-    write_rows(text, (map(row.get, columns) for row in rows))
-    return f"{','.join(columns)}\n{text.getvalue()}"
+    return f"{','.join(columns)}\n{csv_lines(list(rows), columns)}"

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from common.progress import Progress, silent
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from recommender.demo.synthesis import RATE, STYLES, tune
 from recommender.importers.columns import TRAITS
 
@@ -94,5 +94,4 @@ def _listens(tracks: list[dict[str, Any]], rng: np.random.Generator) -> list[dic
 
 
 def _write(path: Path, rows: list[dict[str, Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_rows(file, [rows[0], *(row.values() for row in rows)])
+    path.write_bytes(csv_text(rows, list(rows[0])).encode())

@@ -43,6 +43,10 @@ class Shown:
         part._by_aspect.update({name: distances[lines][:, kept] for name, distances in self._by_aspect.items()})
         return part
 
+    def closeness(self) -> Floats:
+        """For every track of the catalog, its similarity to the nearest seed."""
+        return self.mix.among(None).closeness(self.seeds)
+
     @cached_property
     def _by_aspect(self) -> dict[str, Floats]:
         return {}
@@ -203,7 +207,7 @@ def measure(shown: Shown) -> dict[str, float | None]:
 
 def expected_rows(shown: Shown, known: Iterable[int]) -> set[int]:
     """Known tracks, and the hundredth of the catalog nearest to the seeds, at least one list's length."""
-    closeness = shown.mix.among(None).closeness(shown.seeds)
+    closeness = shown.closeness()
     closeness[shown.seeds] = np.nan
     if shown.index.showable is not None:
         closeness[~shown.index.showable] = np.nan

@@ -15,6 +15,7 @@ from recommender.admin.tracks import clip_reply, metric_rows
 from studies.admin import counting
 from studies.admin.overview import cohort_choice
 from studies.admin.previews import step_name
+from studies.export.activity import Activity
 from studies.export.records import Record, records
 from studies.flow import erasure, listening
 from studies.flow.entries import recruiter_key
@@ -72,9 +73,9 @@ def heard(request: HttpRequest, study: Study, code: str, row: int, clip: str) ->
 def _step(record: Record, place: Place) -> dict[str, Any]:
     plan, sent, person = record.plan, record.steps.get(place.position), record.participant
     items = items_of(plan.protocol, place.step)
-    events = record.events_at.get(place.position, [])
+    activity = record.activity.get(place.position, Activity())
     elapsed = (sent.sent - sent.started if sent else person.last_seen - person.step_started).total_seconds()
-    listened = listening.seconds_listened(listening.spans(events), elapsed)
+    listened = listening.seconds_listened(activity.played, elapsed)
     answers = [
         {
             "question": items[answer.item].text if answer.item in items else answer.item,
@@ -102,7 +103,7 @@ def _step(record: Record, place: Place) -> dict[str, Any]:
         "lists": lists,
         "recorded": sent.data if sent else {},
         "listened": sum(listened.values()),
-        "errors": sum(event.type == "error" for event in events),
+        "errors": activity.types["error"],
     }
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
-from statsmodels.regression.linear_model import OLS
 
 from studies.analysis.dataset import NotEstimable
 
@@ -77,6 +76,8 @@ class Design:
     def fit(self, y: np.ndarray) -> Fit:
         if np.ptp(y) < TINY:
             raise NotEstimable("it is the same for everyone")
+        from statsmodels.regression.linear_model import OLS  # slow to load, and an export fits nothing
+
         result = OLS(y, self.x, hasconst=True).fit(use_t=True, **self.options)
         if result.scale**0.5 < 1e-6 * y.std():
             raise NotEstimable("the conditions fix it completely, which leaves nothing to test")

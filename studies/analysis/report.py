@@ -10,7 +10,7 @@ import jinja2
 import pandas as pd
 
 from common.errors import InputError
-from common.spreadsheet import write_rows
+from common.spreadsheet import csv_text
 from studies.analysis.bundle import open_bundle
 from studies.analysis.dataset import NotEstimable
 from studies.analysis.page import Block, Figure, Finding, Table, Text
@@ -111,9 +111,7 @@ def _replace_files(out: Path, names: list[str]) -> None:
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(table.columns) + "\n")
-        write_rows(file, table.to_dict("split")["data"])
+    path.write_bytes(csv_text(table.to_dict("records"), list(table.columns)).encode())
 
 
 def _template() -> jinja2.Template:

@@ -2,34 +2,34 @@
 
 import json
 import shutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import datetime
 from functools import partial
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from django.db.models import Count
 from django.utils import timezone
 
-from common.bulk import on_two_cores, seldom_collecting
+from common.bulk import on_two_cores, second_core, seldom_collecting
 from common.codebook import Column
 from common.database import snapshot
 from common.errors import InputError
 from common.home import staging
 from common.progress import Progress, silent
-from common.spreadsheet import cell, csv_text, write_rows
-from studies.export import describe, meanings
-from studies.export.events import event_lines
+from common.spreadsheet import csv_lines, csv_text
+from studies.export import describe, events, meanings
+from studies.export.activity import Events
 from studies.export.records import Batch, Row, batches, records_in
 from studies.export.rows import rows
-from studies.models import Cohort, Study, Version
+from studies.models import Cohort, Participant, Study, Version
 from studies.protocol import columns, recruitment
 from studies.versions import open_version
 
 COHORT = Column("cohort", "These rows are not from real participants.", role="design", component="SC")
+MANY_EVENTS = 50_000
 Tables = dict[str, list[Column]]
 
 
@@ -40,10 +40,15 @@ def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progres
         if (out / name).exists():
             raise InputError(f"{out / name} is not from a bundle, and would be overwritten. Choose another folder.")
     with staging(out) as folder:
-        with snapshot(), seldom_collecting():
-            result, tables = _write(study, folder, cohort, progress)
-        progress("Writing the other formats", 0, None)
-        _write_other_formats(folder, tables)
+        with seldom_collecting():
+            with snapshot():
+                result, tables, package = _write(study, folder, cohort, progress)
+            progress("Writing events and the other formats", 0, None)
+            with second_core(result["events"] > MANY_EVENTS) as other:
+                written = other.submit(events.write_events, folder)
+                _write_other_formats(folder, package, tables)
+                written.result()
+        _write_json(folder / "datapackage.json", describe.with_hashes(package, folder))
         # The data package goes first and comes last, so a folder that has one holds a whole bundle.
         (out / "datapackage.json").unlink(missing_ok=True)
         for path in sorted(folder.iterdir(), key=lambda path: path.name == "datapackage.json"):
@@ -53,7 +58,7 @@ def export(study: Study, out: Path, cohort: str = Cohort.REAL, progress: Progres
     return result
 
 
-def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple[Row, Tables]:
+def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple[Row, Tables, Row]:
     now = timezone.now()
     cohorts = dict(study.participants.values_list("cohort").annotate(Count("pk")))
     participants = study.participants.filter(cohort=cohort)
@@ -62,6 +67,8 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
     if not versions:
         raise InputError(f"'{study.slug}' has no data: it has not been launched, piloted or simulated.")
     plans = [open_version(version.pk) for version in versions]
+    for version_id, language in participants.order_by().values_list("version", "language").distinct():
+        open_version(version_id, language)  # now, since the second core cannot read the database
     disagreeing = meanings.disagreements(plans)
     tables = describe.merged_tables(plans, disagreeing)
     marks = [] if cohort == Cohort.REAL else [COHORT]
@@ -76,7 +83,13 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
             known = [row | {"cohort": cohort} for row in codebook] if table == "codebook" else []
             file.write(csv_text(known, names[table]).encode())
         closed = study.state == Study.State.CLOSED and cohort == Cohort.REAL
-        for lines in on_two_cores(partial(_lines, names, now, closed), batches(participants)):
+        aside = stack.enter_context((folder / events.ASIDE).open("wb"))
+
+        def take_events(participant: Participant, own: Events) -> None:
+            events.set_aside(aside, participant, own)
+            counts["events"] += len(own)
+
+        for lines in on_two_cores(partial(_lines, names, now, closed), batches(participants, take_events)):
             for table, (text, count) in lines.items():
                 files[table].write(text)
                 counts[table] += count
@@ -93,33 +106,30 @@ def _write(study: Study, folder: Path, cohort: str, progress: Progress) -> tuple
         "poolable_versions": meanings.poolable({v.number: people.get(v.pk, 0) for v in versions}, disagreeing),
         "disagreements": disagreeing,
     }
-    _write_json(folder / "datapackage.json", describe.data_package(folder, tables, counts, about))
     others = {name: count for name, count in cohorts.items() if name != cohort}
-    return {**about, **counts, "other_cohorts": others}, tables
+    return {**about, **counts, "other_cohorts": others}, tables, describe.data_package(tables, counts, about)
 
 
-def _write_other_formats(folder: Path, tables: Tables) -> None:
+def _write_other_formats(folder: Path, package: Row, tables: Tables) -> None:
     # These need pandas, which web processes never import, and which can reuse the memory that the tables took.
-    from studies.analysis.bundle import open_bundle
+    from studies.analysis.bundle import Bundle
     from studies.export.formats import write_formats
     from studies.export.scripts import write_scripts
 
-    write_formats(open_bundle(folder), tables)
-    write_scripts(open_bundle(folder))
+    bundle = Bundle(folder, package, sorted(package["earwitness"]["poolable_versions"]))
+    write_formats(bundle, tables)
+    write_scripts(bundle)
 
 
 def _lines(names: dict[str, list[str]], now: datetime, closed: bool, batch: Batch) -> dict[str, tuple[bytes, int]]:
-    """What these participants add to each table, and how many rows that is."""
-    texts, counts = defaultdict[str, StringIO](StringIO), Counter[str]()
+    """What these participants add to each table but that of events, and how many rows that is."""
+    found = defaultdict[str, list[Row]](list)
     for record in records_in(batch):
-        cohort = record.participant.cohort
-        who = {"participant": record.participant.code, "version": record.plan.number, "cohort": cohort}
+        participant = record.participant
+        who = {"participant": participant.code, "version": record.plan.number, "cohort": participant.cohort}
         for table, own in rows(record, now, closed):
-            write_rows(texts[table], (map((row | who).get, names[table]) for row in own))
-            counts[table] += len(own)
-        texts["events"].write("".join(event_lines(record, "\n" if cohort == Cohort.REAL else f",{cell(cohort)}\n")))
-        counts["events"] += len(record.events)
-    return {table: (text.getvalue().encode(), counts[table]) for table, text in texts.items()}
+            found[table] += [row | who for row in own]
+    return {table: (csv_lines(own, names[table]).encode(), len(own)) for table, own in found.items()}
 
 
 def _version(version: Version, cohort: str) -> Row:

@@ -78,30 +78,34 @@ def codebook_rows(tables: dict[str, list[Column]]) -> Iterator[dict[str, Any]]:
             }
 
 
-def data_package(
-    folder: Path, tables: dict[str, list[Column]], counts: dict[str, int], about: dict[str, Any]
-) -> dict[str, Any]:
+def data_package(tables: dict[str, list[Column]], counts: dict[str, int], about: dict[str, Any]) -> dict[str, Any]:
     simulated = "SIMULATED DATA, made by bots. These are not findings. " if about["cohort"] == "simulated" else ""
     return {
         "name": f"{about['slug']}-{about['cohort']}",
         "profile": "tabular-data-package",
         "description": simulated + TEXT_NOTE,
         "earwitness": {"format": columns.FORMAT, **about},
-        "resources": [_resource(folder / f"{table}.csv", own, counts[table]) for table, own in tables.items()],
+        "resources": [_resource(table, own, counts[table]) for table, own in tables.items()],
     }
 
 
-def _resource(path: Path, own: list[Column], rows: int) -> dict[str, Any]:
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+def with_hashes(package: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Once its files are whole."""
+    resources = []
+    for resource in package["resources"]:
+        with (folder / resource["path"]).open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            resources.append({**resource, "bytes": file.tell(), "hash": f"sha256:{digest}"})
+    return {**package, "resources": resources}
+
+
+def _resource(table: str, own: list[Column], rows: int) -> dict[str, Any]:
     fields = [{"name": c.name, "type": c.type, "title": c.label, "role": c.role, "component": c.component} for c in own]
     return {
-        "name": path.stem,
-        "path": path.name,
+        "name": table,
+        "path": f"{table}.csv",
         "profile": "tabular-data-resource",
         "encoding": "utf-8",
         "rows": rows,
-        "bytes": path.stat().st_size,
-        "hash": f"sha256:{digest}",
         "schema": {"fields": fields, "missingValues": [""]},
     }

@@ -7,6 +7,7 @@ import numpy as np
 
 from recommender.engine.index import Entry, Index
 from recommender.evaluation.measured import METRICS
+from studies.export.activity import Activity
 from studies.export.records import Record, Row, moment
 from studies.export.track_ratings import Rated, rated_tracks
 from studies.flow import listening
@@ -103,13 +104,13 @@ class Music:
             for row, played in seconds.items():
                 if played >= listening.seconds_needed(listen, entry(record.plan.index, row).seconds):
                     heard.add(row)
-        kinds = [event.type for position in positions for event in record.events_at.get(position, ())]
+        counts = [record.activity[position].types for position in positions if position in record.activity]
         return {
             "seconds_listened": round(total, 3),
             "heard": heard,
             "tracks_heard": len(heard),
-            "plays": kinds.count("play"),
-            "skips": kinds.count("skip"),
+            "plays": sum(types["play"] for types in counts),
+            "skips": sum(types["skip"] for types in counts),
             "listening_verified": True,
         }
 
@@ -131,10 +132,10 @@ def _list(stored: TrackList) -> Row:
 
 def _seconds(record: Record, position: int) -> dict[int, float] | None:
     """Seconds played of each track at a step, or None if that could not be logged."""
-    events = record.events_at.get(position, [])
+    activity = record.activity.get(position, Activity())
     sent = record.steps.get(position)
-    if not record.plan.index.has_audio or not (sent.data.get("verified") if sent else events):
+    if not record.plan.index.has_audio or not (sent.data.get("verified") if sent else activity.types):
         return None
     started = sent.started if sent else record.participant.step_started
-    ended = sent.sent if sent else max(moment(event.server_time) for event in events)
-    return listening.seconds_listened(listening.spans(events), (ended - started).total_seconds())
+    ended = sent.sent if sent else moment(activity.last_received)
+    return listening.seconds_listened(activity.played, (ended - started).total_seconds())

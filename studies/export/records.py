@@ -1,7 +1,7 @@
 """Everything stored about each participant, read in batches so that memory stays flat."""
 
 from collections import defaultdict, namedtuple
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache, partial
@@ -13,34 +13,32 @@ from django.db.models import QuerySet
 
 from common import sql
 from common.bulk import PlainRows
+from studies.export.activity import FIELDS, Activity, Events, by_step, field
 from studies.models import Answer, Event, Participant, StepRecord, TrackList
 from studies.versions import Plan, open_version
 
 BATCH = 100
 TIMES = ("started", "sent", "created", "time")
 Row = dict[str, Any]
-MODELS = (StepRecord, TrackList, Answer, Event)
-Batch = tuple[list[Participant], list[PlainRows]]
+MODELS = (StepRecord, TrackList, Answer)
+Batch = tuple[list[tuple[Participant, dict[int, Activity]]], list[PlainRows]]
 
 
 @dataclass
 class Record:
-    """Steps, answers and events are named tuples of their model's fields. An event's server_time is text."""
+    """Steps and answers are named tuples of their model's fields."""
 
     participant: Participant
     plan: Plan
     steps: dict[int, Any]
     lists: list[TrackList]
     answers: list[Any]
-    events: list[Any]
+    activity: dict[int, Activity]
+    """At each step that has events."""
 
     @cached_property
     def answers_at(self) -> dict[int, list[Any]]:
         return _grouped(self.answers, "position")
-
-    @cached_property
-    def events_at(self) -> dict[int, list[Any]]:
-        return _grouped(self.events, "position")
 
     def answered(self, position: int) -> dict[str, Row]:
         """The values given at a step, by track id (empty for none) and item."""
@@ -66,40 +64,45 @@ def records(participants: QuerySet[Participant]) -> Iterator[Record]:
     return (record for batch in batches(participants) for record in records_in(batch))
 
 
-def batches(participants: QuerySet[Participant]) -> Iterator[Batch]:
+def batches(
+    participants: QuerySet[Participant], take_events: Callable[[Participant, Events], None] = lambda *_: None
+) -> Iterator[Batch]:
+    """Single events go only to `take_events`, which keeps a batch small enough to pass to another process."""
     ids = iter(list(participants.order_by("pk").values_list("pk", flat=True)))
     while batch := list(islice(ids, BATCH)):
-        people = list(Participant.objects.filter(pk__in=batch).order_by("pk"))
-        yield people, [_read(model, batch) for model in MODELS]
+        events = {pk: list(own) for pk, own in groupby(_read(Event, FIELDS, batch), field("participant_id"))}
+        people = []
+        for participant in Participant.objects.filter(pk__in=batch).order_by("pk"):
+            take_events(participant, own := events.pop(participant.pk, []))
+            people.append((participant, by_step(own)))
+        yield people, [PlainRows(_read(model, _row_type(model)._fields, batch)) for model in MODELS]
 
 
 def records_in(batch: Batch) -> Iterator[Record]:
     """It needs no database, once the versions have been opened."""
-    steps, lists, answers, events = map(_by_participant, MODELS, batch[1])
-    for participant in batch[0]:
+    steps, lists, answers = map(_by_participant, MODELS, batch[1])
+    for participant, activity in batch[0]:
         pk = participant.pk
         sent = {step.position: step for step in steps[pk]}
         shown = [TrackList(None, *row) for row in sorted(lists[pk], key=attrgetter("position", "revision", "side"))]
-        yield Record(participant, open_version(participant.version_id), sent, shown, answers[pk], events[pk])
+        yield Record(participant, open_version(participant.version_id), sent, shown, answers[pk], activity)
 
 
-def _read(model: Any, batch: list[int]) -> PlainRows:
+def _read(model: Any, names: Sequence[str], batch: list[int]) -> list[Any]:
     """Django's own conversions would take most of the export's time."""
-    query = model.objects.filter(participant__in=batch).order_by("participant", "pk")
-    return PlainRows(sql.unparsed(query, _row_type(model)._fields))
+    return sql.unparsed(model.objects.filter(participant__in=batch).order_by("participant", "pk"), names)
 
 
-def _by_participant(model: Any, found: Iterable[Any]) -> dict[int, list[Any]]:
+def _by_participant(model: Any, found: list[Any]) -> dict[int, list[Any]]:
     kind = _row_type(model)
-    if model is not Event:
-        columns = sql.parsed(model, kind._fields, list(found))
-        found = zip(*(map(moment, own) if name in TIMES else own for name, own in columns.items()), strict=True)
-    return _grouped(map(partial(tuple.__new__, kind), found), "participant_id")
+    columns = sql.parsed(model, kind._fields, found)
+    rows = zip(*(map(moment, own) if name in TIMES else own for name, own in columns.items()), strict=True)
+    return _grouped(map(partial(tuple.__new__, kind), rows), "participant_id")
 
 
-def _grouped(rows: Iterable[Any], field: str) -> dict[int, list[Any]]:
+def _grouped(rows: Iterable[Any], name: str) -> dict[int, list[Any]]:
     groups = defaultdict[int, list[Any]](list)
-    for value, run in groupby(rows, attrgetter(field)):
+    for value, run in groupby(rows, attrgetter(name)):
         groups[value] += run
     return groups
 
@@ -107,4 +110,4 @@ def _grouped(rows: Iterable[Any], field: str) -> dict[int, list[Any]]:
 @cache
 def _row_type(model: Any) -> Any:
     """Every field but the id."""
-    return namedtuple("Row", [field.attname for field in model._meta.fields[1:]])
+    return namedtuple("Row", [each.attname for each in model._meta.fields[1:]])

@@ -9,6 +9,7 @@ from recommender.engine.index import Index
 from recommender.engine.profile import Profile
 from recommender.evaluation import measured
 from recommender.evaluation.listing import shown_to
+from recommender.evaluation.recalled import recalling
 from studies.protocol.schema import Protocol
 
 FROM_RATINGS = (
@@ -39,7 +40,7 @@ def rated_tracks(
 ) -> Rated:
     """`answers` has the stored value of each item, by track id."""
     items = {name: item for instrument in protocol.instruments.values() for name, item in instrument.items.items()}
-    shown = shown_to(index, Profile.model_validate(profile), index.rows(track_ids), protocol.measure_on)
+    shown = recalling(shown_to(index, Profile.model_validate(profile), index.rows(track_ids), protocol.measure_on))
 
     def given(item: str) -> dict[int, Any]:
         rows = zip(shown.rows.tolist(), track_ids, strict=True)

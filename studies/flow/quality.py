@@ -2,13 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from questionnaires.items.base import Item
 from questionnaires.items.likert import Attention, Likert
 from studies.models import Participant
-from studies.protocol.fieldwork import Quality
 from studies.protocol.quality import EXCLUSION_PREFIX, items_of
 from studies.protocol.steps.wait import Wait
 from studies.versions import open_version
@@ -64,27 +63,12 @@ def _longest_run(given: list[tuple[Item, Any]]) -> int:
 
 
 def _event_flags(record: "Record", sent: set[int]) -> dict[str, int]:
-    pages = record.events_at
+    pages, longest = record.activity, record.plan.protocol.quality.hidden_seconds
     return {
-        "flag_hidden_tab": sum(_was_hidden(pages.get(page, []), record.plan.protocol.quality) for page in sent),
-        "flag_pasted": [event.type for event in record.events].count("paste"),
+        "flag_hidden_tab": sum(pages[page].seconds_hidden > longest for page in sent & set(pages)),
+        "flag_pasted": sum(page.types["paste"] for page in pages.values()),
         "flag_no_script": len(sent - set(pages)),
     }
-
-
-def _was_hidden(events: list[Any], limits: Quality) -> bool:
-    """Only an absence with a return counts, since leaving a page hides it too."""
-    changes = sorted(
-        (event.page_load, event.number, event.type, event.client_time)
-        for event in events
-        if event.type in ("tab_hidden", "tab_visible")
-    )
-    away = sum(
-        back - left
-        for (load, _, first, left), (same_load, _, second, back) in pairwise(changes)
-        if (load, first, second) == (same_load, "tab_hidden", "tab_visible")
-    )
-    return bool(away > limits.hidden_seconds)
 
 
 def _listening_flags(record: "Record", trials: Sequence[Row]) -> dict[str, int]:

@@ -81,7 +81,7 @@ class ListPage(Page[S]):
     def met(self) -> dict[str, ListedTrack]:
         """Every track that this page has shown, by id. Each keeps its questions' keys from list to list."""
         index = self.visit.plan.index
-        seconds = listening.seconds_listened(listening.spans(self.events), self.elapsed)
+        seconds = listening.seconds_listened(listening.seconds_played(listening.spans(self.events)), self.elapsed)
         given_up = {event.row for event in self.events if event.type == "give_up"}
         track_ids = dict.fromkeys(track_id for stored in self.all_lists for track_id in stored.track_ids)
         return {

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from common.cells import number_reader, time_reader
 from common.errors import InputError
-from common.spreadsheet import unguard, write_rows
+from common.spreadsheet import csv_lines, unguard
 from common.tables import open_table
 
 NAMES = {"track_id": ["id"], "title": []}
@@ -100,9 +100,8 @@ def test_dates_of_any_spelling(values):
 
 @given(st.text(st.characters(exclude_characters="\0", exclude_categories=["Cs"])) | st.sampled_from(["=1", "'=1", "'"]))
 def test_text_survives_csv_and_never_starts_a_formula(text):
-    out = io.StringIO(newline="")
-    write_rows(out, [[text, -2, None]])
-    [[cell, number, missing]] = csv.reader(io.StringIO(out.getvalue(), newline=""))
+    line = csv_lines([{"text": text, "number": -2}], ["text", "number", "missing"])
+    [[cell, number, missing]] = csv.reader(io.StringIO(line, newline=""))
     assert (unguard(cell), number, missing) == (text, "-2", "")
     assert not cell.startswith(("=", "+", "-", "@"))
 

@@ -15,6 +15,7 @@ from recommender.engine.profile import Profile
 from recommender.engine.ranking import top
 from recommender.engine.settings import Settings
 from recommender.evaluation import measured
+from recommender.evaluation.recalled import Recalled
 from tests.support.indexes import make_index, on_a_circle
 
 FEATURES = np.random.default_rng(1).normal(size=(120, 6)) * [1, 10, 100, 1, 1, 1] + 5
@@ -88,6 +89,16 @@ def test_metrics_on_an_example_worked_out_by_hand(tmp_path):
     assert metrics["measured_novelty"] == pytest.approx((0 + 1 + 2) / 3)  # of 4/4, 2/4 and 1/4
     assert measured.serendipity({1: True, 2: True, 3: False}, expected={1}) == pytest.approx(1 / 3)
     assert recommend(index, Profile(), Settings(algorithm="popular", length=3)).rows.tolist() == [1, 0, 2]
+
+
+@pytest.mark.parametrize("kind", [measured.Shown, Recalled])
+def test_distances_to_seeds_leave_out_tracks_that_cannot_be_compared(tmp_path, kind):
+    index = make_index(tmp_path, 121, dense={"features": np.vstack([FEATURES, [np.nan] * 6])})
+    shown = kind(index, index.mix(), np.array([3, 120, 1]), np.array([9, 120, 4]))
+    delta = np.pad(DELTA, (0, 1), constant_values=np.nan)
+    assert_allclose(shown.from_seeds, delta[shown.seeds][:, shown.rows], atol=1e-6)
+    assert measured.diversity(shown.part(np.array([True, False, True]))) == pytest.approx(DELTA[3, 1], abs=1e-6)
+    assert measured.expected_rows(shown, []) == {120, *np.argsort(DELTA[[9, 4]].min(axis=0))[:5].tolist()}
 
 
 def test_expected_tracks_are_the_known_and_the_nearest(index):

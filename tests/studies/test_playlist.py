@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from recommender.engine.algorithms import ALGORITHMS
 from recommender.importers.catalog import import_catalog
-from studies.flow.listening import Span, seconds_listened
+from studies.flow.listening import Span, seconds_listened, seconds_played
 from studies.models import Event, TrackList
 from tests.support.people import PLAYLIST, Person, exported, launch
 
@@ -95,8 +95,8 @@ def test_audio_is_for_this_studys_participants(person):
 
 
 def test_repeats_add_up_and_two_tabs_count_once():
-    assert seconds_listened([Span("a", 1, 10, 110), Span("a", 1, 10, 120)], 60) == {1: 20}
-    assert seconds_listened([Span("a", 1, 10, 110), Span("b", 2, 10, 114)], 60) == {1: 10, 2: 4}
+    assert seconds_played([Span("a", 1, 10, 110), Span("a", None, 5, 115), Span("a", 1, 10, 120)]) == {1: 20}
+    assert seconds_played([Span("a", 1, 10, 110), Span("b", 3, 0, 112), Span("b", 2, 10, 114)]) == {1: 10, 2: 4}
 
 
 @given(
@@ -104,5 +104,5 @@ def test_repeats_add_up_and_two_tabs_count_once():
     st.floats(0, 200),
 )
 def test_listening_never_exceeds_what_was_claimed_or_the_time_that_passed(spans, elapsed):
-    total = sum(seconds_listened(spans, elapsed).values())
+    total = sum(seconds_listened(seconds_played(spans), elapsed).values())
     assert 0 <= total <= min(elapsed + 1, sum(span.played for span in spans)) + 0.01

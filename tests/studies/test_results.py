@@ -14,6 +14,7 @@ from studies.protocol.reading import read_protocol
 from studies.simulation.bots import simulate
 from studies.simulation.population import population_for
 from studies.simulation.respondent import Respondent
+from studies.versions import open_version
 from tests.support.people import DIVERSITY, QUESTIONS, Person, changed, exported, launch, template
 from tests.support.site import read_table
 
@@ -129,8 +130,11 @@ def test_comparative_ratings_are_tested_against_no_difference(music, tmp_path):
 
 def test_a_large_export_on_two_cores_equals_a_small_one(music, tmp_path, monkeypatch):
     study = launch(DIVERSITY)
-    simulate(study, 12)
-    export(study, tmp_path / "whole", "simulated")
+    simulate(study, 8)
+    simulate(launch(DIVERSITY, title="A later version, which the first batches do not meet"), 4, seed=1)
+    assert export(study, tmp_path / "whole", "simulated")["versions"] == [1, 2]
+    open_version.cache_clear()
+    monkeypatch.setattr("studies.export.bundle.MANY_EVENTS", 0)
     monkeypatch.setattr("studies.export.records.BATCH", 1)
     export(study, tmp_path / "parts", "simulated")
     for path in (tmp_path / "whole").glob("*.csv"):
