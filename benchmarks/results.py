@@ -4,6 +4,7 @@
 each, and exported while new participants answer a questionnaire on the same site. DATABASE_URL chooses the database.
 """
 
+import csv
 import os
 import subprocess
 import time
@@ -21,6 +22,7 @@ import httpx
 import numpy as np
 import psutil
 
+from common.spreadsheet import csv_text
 from tests.support.site import ROOT, Site
 
 BOTS, EVENTS = 300, 200
@@ -105,20 +107,31 @@ def with_music() -> Iterator[Site]:
         yield site
 
 
+def enlarge_catalog(site: Site, count: int) -> None:
+    header, *rows = csv.reader((site.home.parent / "files/tracks.csv").read_text().splitlines())
+    tracks = [dict(zip(header, row, strict=True)) for row in rows]
+    more = [track | {"track_id": number} for number, track in enumerate(islice(cycle(tracks), count))]
+    (site.home.parent / "more.csv").write_text(csv_text(more, [name for name in header if name != "audio"]))
+    site.run("import_catalog", "demo", "more.csv")
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--participants", type=int, default=10_000)
-    participants = parser.parse_args().participants
+    parser.add_argument("--more-tracks", type=int, default=0, help="without audio, to make the catalog larger")
+    options = parser.parse_args()
     with with_music() as site:
         from studies.simulation.browser import Browser
         from tests.support.people import QUESTIONS
 
+        if options.more_tracks:
+            enlarge_catalog(site, options.more_tracks)
         site.launch(DIVERSITY)
         site.run("simulate", "diversity", "--participants", BOTS)
         timed(site, "analyze", site.export("diversity", "simulated"), "--out", "report")
         timed(site, "power", "diversity")
 
-        multiply(participants)
+        multiply(options.participants)
         link, waits = site.launch(QUESTIONS.replace("participants: 100", "participants: 100000")), []
         site.serve()
 
