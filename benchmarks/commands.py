@@ -4,26 +4,12 @@ Usual are 10,000 tracks with 10 features, 100,000 listens, and 300 participants 
 """
 
 import time
-from functools import partial
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from benchmarks.imports import write_tables
 from benchmarks.results import BOTS, DIVERSITY, multiply, timed, with_music
 from tests.support.site import Site
-
-TRACKS, LISTENS = 10_000, 100_000
-
-
-def write_tables(folder: Path, scale: int) -> None:
-    rng, size, listens = np.random.default_rng(scale), scale * TRACKS, scale * LISTENS
-    tracks = pd.DataFrame(rng.random((size, 10)).round(4), columns=[f"feature_{name}" for name in "abcdefghij"])
-    tracks = tracks.assign(track_id=range(size), title=[f"Song {row}" for row in range(size)])
-    tracks = tracks.assign(artist=[f"Artist {row % 997}" for row in range(size)], genre=rng.choice([*"abcd"], size))
-    tracks.to_csv(folder / "tracks.csv", index=False)
-    heard = {"listener": rng.integers(listens // 50, size=listens), "track_id": size * rng.random(listens) ** 3}
-    pd.DataFrame(heard).astype(int).to_csv(folder / "listens.csv", index=False)
 
 
 def page_of_items() -> None:
@@ -39,22 +25,6 @@ def page_of_items() -> None:
         render_to_string("studies/steps/questionnaire.html", {"questions": forms.questions([instrument])})
         times.append(1000 * (time.process_time() - start))
     print(f"A page of 50 items: {np.median(times):.1f} ms of CPU")
-
-
-def import_rates(folder: Path, scale: int) -> None:
-    """Reading and storing, until the index begins to be built."""
-    from recommender.importers.catalog import import_catalog
-    from recommender.importers.listens import import_listens
-    from recommender.models import Catalog
-
-    def report(rows: int, start: float, label: str, done: int, total: int | None) -> None:
-        if (label, done) == ("Building the index", 0):
-            print(f"{rows:,} rows read and stored at {rows / (time.perf_counter() - start):,.0f} a second")
-
-    name = f"rates{scale}"
-    import_catalog(name, [folder / "tracks.csv"], progress=partial(report, scale * TRACKS, time.perf_counter()))
-    catalog = Catalog.objects.get(name=name)
-    import_listens(catalog, [folder / "listens.csv"], partial(report, scale * LISTENS, time.perf_counter()))
 
 
 def main() -> None:
@@ -79,7 +49,6 @@ def main() -> None:
             timed(site, "backup", "backup.zip")
             with Site.fresh(site.home.parent / f"restored{scale}") as other:
                 timed(other, "restore", "backup.zip")
-        import_rates(site.home.parent, scale)
 
 
 if __name__ == "__main__":

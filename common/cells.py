@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 
 from dateutil import parser
 
@@ -155,6 +155,7 @@ def _zone(name: str | None, offset: int | None) -> int:
     return offset or 0
 
 
+@lru_cache(4096)
 def year_of(value: str) -> int | None:
     """The year in a date of any spelling. Two digits mean the latest such year that has begun."""
     if match := _DAY_NUMBER.fullmatch(value):

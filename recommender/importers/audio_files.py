@@ -1,9 +1,11 @@
 """Which audio files an import reads, and which track each belongs to."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from functools import cache
+from pathlib import Path
 
 from recommender.audio.tags import printable
 from recommender.importers.summary import Summary
@@ -45,6 +47,7 @@ class AudioFiles:
         self._found: dict[Path, AudioFile] = {}
         self._by_name: dict[str, list[Path]] = {}
         self._linked: dict[str, AudioFile] = {}
+        self._start_of = cache(lambda folder: os.path.join(folder.resolve(), ""))
 
     def add(self, files: Iterable[AudioFile]) -> None:
         for file in files:
@@ -53,16 +56,14 @@ class AudioFiles:
 
     def link(self, track_id: str, name: str, folder: Path, summary: Summary) -> None:
         """Give a track the file that its row names: below the table's `folder`, or below one that was given."""
-        name = PureWindowsPath(name).as_posix()
-        try:
-            path = (folder / name).resolve()
-            inside = path.is_relative_to(folder.resolve()) or path in self._found
-            exists = inside and path.is_file()
-        except (OSError, RuntimeError):  # a name that is too long, or a loop of links
-            inside, exists = True, False
-        if not exists and len(alike := self._by_name.get(_loose(name), ())) == 1:
-            path, exists = next(iter(alike)), True
-        if exists:
+        name = name.replace("\\", "/").removeprefix("./")
+        given = os.path.join(folder, name)  # pathlib would take most of a large table's time
+        real = os.path.realpath(given)  # which stops following links at a loop, where `given` is no file
+        inside = real.startswith(self._start_of(folder)) or Path(real) in self._found
+        path = Path(real) if inside and os.path.isfile(given) else None
+        if not path and len(alike := self._by_name.get(_loose(name), ())) == 1:
+            path = next(iter(alike))
+        if path:
             self._linked[track_id] = replace(self._found.get(path, AudioFile(path, name)), owner=track_id)
         elif inside:
             summary.note("Audio files that a table names were not found, so its rows brought no audio", name)

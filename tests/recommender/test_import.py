@@ -122,14 +122,16 @@ def test_a_row_brings_its_audio_but_never_from_outside_the_tables_folder(tmp_pat
     write_tune(tmp_path / "data/music/a.wav", 0)
     write_tune(tmp_path / "private.wav", 1)
     (tmp_path / "data/link.wav").symlink_to(tmp_path / "private.wav")
+    (tmp_path / "data/loop").symlink_to("loop")
+    lost = ["gone.wav", "loop/../link.wav", "x" * 5000]
     outside = ["../private.wav", "music\\..\\..\\private.wav", str(tmp_path / "private.wav"), "link.wav"]
-    rows = [f"{number},{path},CC BY,Someone" for number, path in enumerate(["music\\a.wav", "gone.wav", *outside])]
+    rows = [f"{number},{path},CC BY,Someone" for number, path in enumerate(["music\\a.wav", *lost, *outside])]
     (tmp_path / "data/tracks.csv").write_text("\n".join(["track_id,file,license,credit", *rows]))
 
     result = import_catalog("music", [tmp_path / "data/tracks.csv"])
 
-    assert (result["tracks"], result["with_audio"]) == (6, 1)
+    assert (result["tracks"], result["with_audio"]) == (8, 1)
     entry = Catalog.objects.get().index.entry(0)
     assert (clip_path(entry.clip).exists(), entry.license, entry.credit) == (True, "CC BY", "Someone")
     assert [skip["reason"][:43] for skip in result["skipped"]] == ["an audio file must be in the table's folder"] * 4
-    assert [note["examples"] for text, note in result["notes"].items() if "not found" in text] == [["gone.wav"]]
+    assert [note["examples"] for text, note in result["notes"].items() if "not found" in text] == [lost]
