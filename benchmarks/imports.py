@@ -4,18 +4,18 @@ The tables are generated, at the usual size and at ten times that, unless some t
 DATABASE_URL chooses the database.
 """
 
-import multiprocessing
 import os
 import time
 from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
 import numpy as np
 import pandas as pd
-import psutil
 
+from benchmarks.results import memory_with_helpers
 from tests.support.site import Site
 
 TRACKS, LISTENS = 10_000, 100_000
@@ -37,12 +37,14 @@ def rate(name: str, path: Path, listens: bool) -> None:
     from recommender.importers.listens import import_listens
     from recommender.models import Catalog
 
-    process, rows, peak, start = psutil.Process(), 0, 0, time.perf_counter()
+    rows, peak, start = 0, 0, time.perf_counter()
 
     def note(label: str, done: int, total: int | None) -> None:
         nonlocal rows, peak
         if label.startswith(("Reading", "Storing")):
-            rows, peak = max(rows, done), max(peak, process.memory_info().rss)
+            rows = max(rows, done)
+            if done % 10_000 == 0:  # since looking takes time
+                peak = max(peak, memory_with_helpers(os.getpid()))
         elif (label, done) == ("Building the index", 0):
             speed = rows / (time.perf_counter() - start)
             print(f"{path.name}: {rows:,} rows at {speed:,.0f} a second, in {peak / 2**20:.0f} MB", flush=True)
@@ -60,13 +62,13 @@ def main() -> None:
     with TemporaryDirectory() as name, Site.fresh((folder := Path(name)) / "home") as site:
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="config.settings")
         site.python("")
-        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
             for number, path in enumerate(given):
-                fresh.apply(rate, [f"given{number}", path, False])
+                fresh.submit(rate, f"given{number}", path, False).result()
             for scale in () if given else (1, 10):
                 write_tables(folder, scale)
-                fresh.apply(rate, [f"tables{scale}", folder / "tracks.csv", False])
-                fresh.apply(rate, [f"tables{scale}", folder / "listens.csv", True])
+                fresh.submit(rate, f"tables{scale}", folder / "tracks.csv", False).result()
+                fresh.submit(rate, f"tables{scale}", folder / "listens.csv", True).result()
 
 
 if __name__ == "__main__":

@@ -6,8 +6,9 @@ import multiprocessing
 import os
 import sys
 import threading
+import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
@@ -15,6 +16,8 @@ from typing import Any, TypeVar
 
 from django.db import connection
 
+CAN_FORK = sys.platform == "linux"
+"""Elsewhere, forking is unsafe."""
 ALONE = 3
 """So many items are done before a second process is worth starting."""
 T = TypeVar("T")
@@ -39,10 +42,40 @@ def seldom_collecting() -> Iterator[None]:
 
 
 def second_core(worthwhile: bool = True) -> Executor:
-    """A forked process, whose work must not use the database. Outside Linux forking is unsafe, so it is a thread."""
-    if worthwhile and sys.platform == "linux":
+    """A forked process, whose work must not use the database, or else a thread."""
+    if worthwhile and CAN_FORK:
         return ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _start_helper)
     return ThreadPoolExecutor(1)
+
+
+def ahead(items: Iterator[T], worthwhile: bool) -> Generator[T, None, None]:
+    """The same items, each made in a forked process while the one before is used. Their side effects stay there."""
+    if not (worthwhile and CAN_FORK):
+        yield from items
+        return
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+
+    def send() -> None:
+        _start_helper()
+        try:
+            while True:
+                theirs.send(next(items))
+        except Exception as end:
+            end.add_note(traceback.format_exc())  # its own does not pass to the parent
+            theirs.send(end)
+
+    helper = multiprocessing.get_context("fork").Process(target=send)
+    with theirs:
+        helper.start()
+    try:
+        while not isinstance(item := ours.recv(), Exception):
+            yield item
+    finally:
+        helper.kill()
+        helper.join()
+        ours.close()
+    if not isinstance(item, StopIteration):
+        raise item
 
 
 def on_two_cores(work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:

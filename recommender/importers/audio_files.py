@@ -57,11 +57,12 @@ class AudioFiles:
     def link(self, track_id: str, name: str, folder: Path, summary: Summary) -> None:
         """Give a track the file that its row names: below the table's `folder`, or below one that was given."""
         name = name.replace("\\", "/").removeprefix("./")
-        given = os.path.join(folder, name)  # pathlib would take most of a large table's time
-        real = os.path.realpath(given)  # which stops following links at a loop, where `given` is no file
-        inside = real.startswith(self._start_of(folder)) or Path(real) in self._found
-        path = Path(real) if inside and os.path.isfile(given) else None
-        if not path and len(alike := self._by_name.get(_loose(name), ())) == 1:
+        start = self._start_of(folder)
+        exists = os.path.isfile(given := os.path.join(start, name))  # pathlib would take most of a large table's time
+        real = os.path.realpath(given) if exists else os.path.normpath(given)
+        inside = real.startswith(start) or Path(real) in self._found
+        path = Path(real) if exists and inside else None
+        if not path and self._by_name and len(alike := self._by_name.get(_loose(name), ())) == 1:
             path = next(iter(alike))
         if path:
             self._linked[track_id] = replace(self._found.get(path, AudioFile(path, name)), owner=track_id)

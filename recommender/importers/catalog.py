@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -11,19 +12,20 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from common.bulk import seldom_collecting
+from common.bulk import ahead, seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
 from common.upserts import on_two_connections
 from recommender import indexing
 from recommender.importers import audio_folder, columns, track_table, tracks
-from recommender.importers.audio_files import AudioFiles, find_audio
-from recommender.importers.reading import BATCH, Options, Source, distinct, spool
+from recommender.importers.audio_files import AudioFile, AudioFiles, find_audio
+from recommender.importers.reading import Options, Source, batches, distinct, spool
 from recommender.importers.summary import Summary, describe
 from recommender.importers.track_table import Record
 from recommender.models import Catalog
 
 CLIP_SECONDS = 30
+LARGE_BYTES = 300_000
 BUILT_IN_ASPECTS = ("features", *indexing.EXTRACTED, "tags", "listeners", "artist", "era", "country")
 _ADDITIONS = (columns.TAGGINGS, columns.EMBEDDING)
 _LOOKUPS = (columns.TAG_NAMES, columns.GENRE_NAMES)
@@ -88,7 +90,7 @@ def _import(
     summary: Summary,
     progress: Progress,
 ) -> None:
-    """Tables are read in full before anything is stored. What adds to tracks comes after what makes them."""
+    """A table with a fault leaves the catalog as it was. What adds to tracks comes after what makes them."""
     names: dict[object, dict[str, str]] = {layout: {} for layout in _LOOKUPS}
     if sum(map(track_table.is_numbered, sources)) > 1:
         raise InputError("Only one table at a time can have its rows numbered. Import the next with --first-id.")
@@ -97,40 +99,71 @@ def _import(
             names[source.table.layout] |= track_table.read_names(source)
     if sources and all(source.table.layout in names for source in sources):
         raise InputError(f"{sources[0].table.name} only names tags or genres. Import it with the table that uses them.")
+    makers = [source for source in sources if source.table.layout not in (*_LOOKUPS, *_ADDITIONS)]
+    tables = {
+        each.path: _linked(each, audio, track_table.read_tracks(each, names[columns.GENRE_NAMES])) for each in makers
+    }
     with TemporaryFile(dir=settings.EARWITNESS_HOME) as file:
-        making: list[Iterator[list[Record]]] = []
-        adding: list[Iterator[list[Record]]] = []
-        sizes = _vector_sizes(catalog, sources)
+        adding, sizes = [], _vector_sizes(catalog, sources)
         for source in sources:
-            layout, aspect = source.table.layout, source.options.embedding
-            if layout is columns.TAGGINGS:
+            if source.table.layout is columns.TAGGINGS:
                 records = track_table.read_taggings(source, names[columns.TAG_NAMES])
-            elif layout is columns.EMBEDDING and aspect:
+            elif source.table.layout is columns.EMBEDDING and (aspect := source.options.embedding):
                 records = track_table.read_embedding(source, aspect, sizes)
-            elif layout in names:
-                continue
             else:
-                records = _checked(catalog, source, audio, track_table.read_tracks(source, names[columns.GENRE_NAMES]))
-            (adding if layout in _ADDITIONS else making).append(spool(records, file, source.table.name, progress))
-        _store(catalog, making, summary, create=True)
-        audio_folder.import_audio(catalog, audio.files(), seconds, summary, progress)
+                continue
+            adding.append(spool(records, file, source.table.name, progress))
+        if catalog.tracks.exists():
+            making = [
+                spool(tracks.unless_renumbering(catalog, own, path.name), file, path.name, progress)
+                for path, own in tables.items()
+            ]
+            _store(catalog, making, summary, create=True)
+            files = audio.files()
+        else:
+            files = _fill(catalog, tables, audio, summary, progress)
+        audio_folder.import_audio(catalog, files, seconds, summary, progress)
         _store(catalog, adding, summary, create=False)
 
 
 @on_two_connections()
 def _store(catalog: Catalog, tables: Iterable[Iterator[list[Record]]], summary: Summary, create: bool) -> None:
-    for batches in tables:
-        for batch in batches:
-            tracks.store_tracks(catalog, batch, summary, create)
+    for batch in chain.from_iterable(tables):
+        tracks.store_tracks(catalog, batch, summary, create)
 
 
-def _checked(catalog: Catalog, source: Source, audio: AudioFiles, records: Iterator[Record]) -> Iterator[Record]:
-    while batch := list(islice(records, BATCH)):
-        tracks.refuse_renumbering(catalog, batch, source.table.name)
-        for record in batch:
-            if "audio" in record:
-                audio.link(record["track_id"], record.pop("audio"), source.path.parent, source.summary)
-        yield from batch
+@on_two_connections()
+def _fill(
+    catalog: Catalog, tables: dict[Path, Iterator[Record]], audio: AudioFiles, summary: Summary, progress: Progress
+) -> list[AudioFile]:
+    """An empty catalog is easily put back, so it is stored while the tables are still being read."""
+
+    def read() -> Iterator[Any]:
+        for records in tables.values():
+            yield from batches(records)
+        yield []
+        yield vars(summary), audio.files()
+
+    with closing(ahead(read(), sum(path.stat().st_size for path in tables) > LARGE_BYTES)) as results:
+        try:
+            done = 0
+            while batch := next(results):
+                tracks.store_tracks(catalog, batch, summary, create=True)
+                progress("Storing tracks", done := done + len(batch), None)
+        except InputError:
+            catalog.tracks.all().delete()
+            catalog.playlists.all().delete()
+            raise
+        told, files = next(results)
+    vars(summary).update(told)
+    return list(files)
+
+
+def _linked(source: Source, audio: AudioFiles, records: Iterator[Record]) -> Iterator[Record]:
+    for record in records:
+        if "audio" in record:
+            audio.link(record["track_id"], record.pop("audio"), source.path.parent, source.summary)
+        yield record
 
 
 def _vector_sizes(catalog: Catalog, sources: list[Source]) -> dict[str, int]:

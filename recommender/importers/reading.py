@@ -150,6 +150,12 @@ def distinct(paths: Iterable[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
+def batches(records: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    rest = iter(records)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
 def spool(
     records: Iterable[T], file: IO[bytes], name: str, progress: Progress = silent, size: int = BATCH
 ) -> Iterator[list[T]]:
@@ -157,8 +163,8 @@ def spool(
 
     So a fault on the last line is found before anything is stored, and memory stays flat.
     """
-    records, sizes, start = iter(records), [], file.seek(0, 2)
-    while batch := list(islice(records, size)):
+    sizes, start = [], file.seek(0, 2)
+    for batch in batches(records, size):
         pickle.dump(batch, file)
         sizes.append(len(batch))
         progress(f"Reading {name}", size * (len(sizes) - 1) + len(batch), None)

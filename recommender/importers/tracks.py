@@ -1,11 +1,12 @@
 """Storing what tables say of tracks. A row adds to what is known of its track, and an empty cell erases nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from common import sql
 from common.errors import InputError
 from common.upserts import upsert
+from recommender.importers.reading import batches
 from recommender.importers.summary import Summary
 from recommender.importers.track_table import Record
 from recommender.models import Catalog, Playlist, Track
@@ -49,12 +50,14 @@ def _joined(old: Any, new: Any) -> Any:
     return sorted({*old, *new}) if isinstance(old, list) else new
 
 
-def refuse_renumbering(catalog: Catalog, batch: Iterable[Record], table: str) -> None:
+def unless_renumbering(catalog: Catalog, records: Iterable[Record], table: str) -> Iterator[Record]:
     """Row numbers are ids only within one file. Another file's would hand its tracks the listens of others."""
-    titles = {record["track_id"]: record["title"] for record in batch if "numbered" in record and "title" in record}
-    for track_id, track in sql.by_key(Track, ["title"], "track_id", titles, catalog_id=catalog.pk).items():
-        if (title := track["title"]) and title != titles[track_id]:
-            raise InputError(
-                f"{table} has no ids, and its row number {track_id} is already the id of '{title}'. "
-                "Add a column of ids, or let the numbers start higher with --first-id."
-            )
+    for batch in batches(records):
+        titles = {each["track_id"]: each["title"] for each in batch if "numbered" in each and "title" in each}
+        for track_id, track in sql.by_key(Track, ["title"], "track_id", titles, catalog_id=catalog.pk).items():
+            if (title := track["title"]) and title != titles[track_id]:
+                raise InputError(
+                    f"{table} has no ids, and its row number {track_id} is already the id of '{title}'. "
+                    "Add a column of ids, or let the numbers start higher with --first-id."
+                )
+        yield from batch

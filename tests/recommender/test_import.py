@@ -118,7 +118,9 @@ def test_nothing_usable_leaves_no_catalog(tmp_path):
     assert not Catalog.objects.exists()
 
 
-def test_a_row_brings_its_audio_but_never_from_outside_the_tables_folder(tmp_path):
+@pytest.mark.parametrize("large", [10**6, 0], ids=["read here", "read on the second core"])
+def test_a_row_brings_its_audio_but_never_from_outside_the_tables_folder(tmp_path, monkeypatch, large):
+    monkeypatch.setattr("recommender.importers.catalog.LARGE_BYTES", large)
     write_tune(tmp_path / "data/music/a.wav", 0)
     write_tune(tmp_path / "private.wav", 1)
     (tmp_path / "data/link.wav").symlink_to(tmp_path / "private.wav")

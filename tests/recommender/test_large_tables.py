@@ -1,16 +1,37 @@
 """Tables of many batches, stored outside a transaction as the commands do, give what pandas makes of them."""
 
+import multiprocessing
+
 import numpy as np
 import pandas as pd
 import pytest
 from django.db import IntegrityError
 
+from common.errors import InputError
 from common.upserts import on_two_connections, upsert
 from recommender.importers import listens
 from recommender.importers.catalog import import_catalog
 from recommender.models import Catalog, Listen, Listener, Playlist, Track
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("untrained")]
+
+
+@pytest.fixture(autouse=True)
+def every_table_is_large(monkeypatch):
+    monkeypatch.setattr("recommender.importers.catalog.LARGE_BYTES", 0)
+
+
+@pytest.mark.parametrize("before", [[], ["old"]])
+def test_a_fault_on_the_last_line_leaves_the_catalog_as_it_was(tmp_path, before):
+    catalog = Catalog.objects.create(name="large")
+    Track.objects.bulk_create(Track(catalog=catalog, track_id=each) for each in before)
+    rows = "".join(f"t{number},Song,Mix\n" for number in range(4500))
+    (tmp_path / "tracks.csv").write_text(f'track_id,title,playlist\n{rows}last,"Unclosed,Mix\n')
+    with pytest.raises(InputError, match="line 4502: a quotation mark is never closed"):
+        import_catalog("large", [tmp_path / "tracks.csv"])
+    assert list(catalog.tracks.values_list("track_id", flat=True)) == before
+    assert not Playlist.objects.exists()
+    assert not multiprocessing.active_children()
 
 
 def test_rows_add_up_across_batches(tmp_path, monkeypatch):
