@@ -10,7 +10,6 @@ import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, is_zipfile
@@ -24,6 +23,7 @@ from django.utils import timezone
 from pydantic_core import from_json, to_json
 
 from common import database, sql
+from common.bulk import batched
 from common.errors import InputError
 from common.home import staging, writing
 from common.progress import Progress, silent
@@ -110,7 +110,7 @@ def _dump(model: Model, archive: ZipFile, progress: Progress) -> int:
     rows = model._base_manager.order_by("pk").values_list(*names).iterator(_ROWS_PER_LINE)
     with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
         file.write(to_json(names) + b"\n")
-        while batch := list(islice(rows, _ROWS_PER_LINE)):
+        for batch in batched(rows, _ROWS_PER_LINE):
             file.write(to_json(batch) + b"\n")
             count += len(batch)
             if count > _ROWS_PER_LINE:

@@ -30,6 +30,12 @@ class PlainRows(list[Any]):
         return marshal.loads, (marshal.dumps(list(self), 2),)
 
 
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
     """Rows hold no cycles, yet at the usual threshold the search for them takes a fifth of the time."""

@@ -7,7 +7,7 @@ come from models, never from users, and conditions are equalities.
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from operator import is_
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
+
+from common.bulk import batched
 
 MAX_PARAMETERS = 30_000
 MANY = 100
@@ -27,8 +29,7 @@ M = TypeVar("M", bound=models.Model)
 
 def insert(model: Model, names: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = "") -> None:
     """In `clause`, the table is called `kept`."""
-    rest = iter(rows)
-    while part := list(islice(rest, MAX_PARAMETERS // len(names))):
+    for part in batched(rows, MAX_PARAMETERS // len(names)):
         source, values = _given(model, names, part)
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             cursor.execute(f"INSERT INTO {_table(model)} AS kept ({listed(names)}) {source} {clause}", values)

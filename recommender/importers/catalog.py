@@ -12,14 +12,14 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from common.bulk import ahead, seldom_collecting
+from common.bulk import ahead, batched, seldom_collecting
 from common.errors import InputError
 from common.progress import Progress, silent
 from common.upserts import on_two_connections
 from recommender import indexing
 from recommender.importers import audio_folder, columns, track_table, tracks
 from recommender.importers.audio_files import AudioFile, AudioFiles, find_audio
-from recommender.importers.reading import Options, Source, batches, distinct, spool
+from recommender.importers.reading import BATCH, Options, Source, distinct, spool
 from recommender.importers.summary import Summary, describe
 from recommender.importers.track_table import Record
 from recommender.models import Catalog
@@ -140,7 +140,7 @@ def _fill(
 
     def read() -> Iterator[Any]:
         for records in tables.values():
-            yield from batches(records)
+            yield from batched(records, BATCH)
         yield []
         yield vars(summary), audio.files()
 

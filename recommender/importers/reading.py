@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from common.bulk import batched
 from common.cells import NUMBER, BadCell, number_reader
 from common.errors import InputError
 from common.progress import Progress, silent
@@ -150,12 +151,6 @@ def distinct(paths: Iterable[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
-def batches(records: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    rest = iter(records)
-    while batch := list(islice(rest, size)):
-        yield batch
-
-
 def spool(
     records: Iterable[T], file: IO[bytes], name: str, progress: Progress = silent, size: int = BATCH
 ) -> Iterator[list[T]]:
@@ -164,7 +159,7 @@ def spool(
     So a fault on the last line is found before anything is stored, and memory stays flat.
     """
     sizes, start = [], file.seek(0, 2)
-    for batch in batches(records, size):
+    for batch in batched(records, size):
         pickle.dump(batch, file)
         sizes.append(len(batch))
         progress(f"Reading {name}", size * (len(sizes) - 1) + len(batch), None)

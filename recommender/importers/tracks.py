@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from common import sql
+from common.bulk import batched
 from common.errors import InputError
 from common.upserts import upsert
-from recommender.importers.reading import batches
+from recommender.importers.reading import BATCH
 from recommender.importers.summary import Summary
 from recommender.importers.track_table import Record
 from recommender.models import Catalog, Playlist, Track
@@ -52,7 +53,7 @@ def _joined(old: Any, new: Any) -> Any:
 
 def unless_renumbering(catalog: Catalog, records: Iterable[Record], table: str) -> Iterator[Record]:
     """Row numbers are ids only within one file. Another file's would hand its tracks the listens of others."""
-    for batch in batches(records):
+    for batch in batched(records, BATCH):
         titles = {each["track_id"]: each["title"] for each in batch if "numbered" in each and "title" in each}
         for track_id, track in sql.by_key(Track, ["title"], "track_id", titles, catalog_id=catalog.pk).items():
             if (title := track["title"]) and title != titles[track_id]:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache, partial
-from itertools import groupby, islice
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
 
 from common import sql
-from common.bulk import PlainRows
+from common.bulk import PlainRows, batched
 from studies.export.activity import FIELDS, Activity, Events, by_step, field
 from studies.models import Answer, Event, Participant, StepRecord, TrackList
 from studies.versions import Plan, open_version
@@ -68,8 +68,7 @@ def batches(
     participants: QuerySet[Participant], take_events: Callable[[Participant, Events], None] = lambda *_: None
 ) -> Iterator[Batch]:
     """Single events go only to `take_events`, which keeps a batch small enough to pass to another process."""
-    ids = iter(list(participants.order_by("pk").values_list("pk", flat=True)))
-    while batch := list(islice(ids, BATCH)):
+    for batch in batched(participants.order_by("pk").values_list("pk", flat=True), BATCH):
         events = {pk: list(own) for pk, own in groupby(_read(Event, FIELDS, batch), field("participant_id"))}
         people = []
         for participant in Participant.objects.filter(pk__in=batch).order_by("pk"):
